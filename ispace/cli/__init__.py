@@ -1,0 +1,34 @@
+"""The `ispace` command. Each command imports what it needs when it runs, so help is quick."""
+
+import logging
+import sys
+
+import click
+
+from ispace import __version__, prepare_process
+from ispace.cli import graph, offline, setup
+from ispace.cli.options import profile_option
+from ispace_hand.errors import InputError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__)
+@profile_option
+def ispace() -> None:
+    """Command a mobile robot by hand."""
+
+
+for module in (graph, offline, setup):
+    for command in module.COMMANDS:
+        ispace.add_command(profile_option(command))
+
+
+def main() -> None:
+    """Exits 2 with one message on a user's mistake."""
+    prepare_process()
+    logging.basicConfig(format="%(message)s")
+    try:
+        ispace(prog_name="ispace")
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)

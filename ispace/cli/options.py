@@ -1,0 +1,70 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ispace.graph.parameters import PARAMETERS
+
+if TYPE_CHECKING:
+    from ispace.profile import Profile
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+
+
+def _remember_profile(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        context.meta["profile"] = folder
+
+
+profile_option = click.option(
+    "--profile",
+    type=PATH,
+    metavar="DIR",
+    help=PARAMETERS["profile"].description,
+    expose_value=False,
+    callback=_remember_profile,
+)
+
+
+def chosen_profile() -> "Profile":
+    """The profile that --profile named, before or after the command."""
+    from ispace.profile import Profile
+
+    return Profile(click.get_current_context().meta.get("profile"))
+
+
+def parameter_option(name: str) -> Callable[[F], F]:
+    """An option with the name, default and help of a node parameter."""
+    parameter, flag = PARAMETERS[name], f"--{name.replace('_', '-')}"
+    if parameter.is_path:
+        return click.option(flag, type=PATH, help=parameter.description)
+    if isinstance(parameter.default, bool):
+        switch = f"{flag}/--no-{flag[2:]}" if parameter.default else flag
+        return click.option(
+            switch, is_flag=True, default=parameter.default, help=parameter.description
+        )
+    kind = click.Choice(parameter.choices) if parameter.choices else None
+    return click.option(flag, type=kind, default=parameter.default, help=parameter.description)
+
+
+def source_options(command: F) -> F:
+    """The fields of `SourceOptions`."""
+    topic = click.option(
+        "--topic", "topics", multiple=True, help="A bag's image topic: left, then again for right."
+    )
+    for name in ("precision", "finder", "calibration"):
+        command = parameter_option(name)(command)
+    return topic(command)
+
+
+def with_progress(items: Iterable[T], unit: str) -> Iterable[T]:
+    """Shows progress on standard error, if that is a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(items, unit=f" {unit}", disable=None, leave=False, delay=0.5)

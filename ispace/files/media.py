@@ -1,0 +1,102 @@
+"""Photos and video files."""
+
+import heapq
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+
+from ispace.files.atomic import replacing
+from ispace.files.documents import blaming
+from ispace_hand.errors import InputError
+from ispace_hand.points import Array
+from ispace_vision.decoding import check_size, decode_file
+from ispace_vision.finder import size_of
+from ispace_vision.pairing import Pairer
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
+_MAX_PHOTO_BYTES = 300_000_000
+
+
+def is_photo(path: Path) -> bool:
+    """Whether the name is a photo's. Hidden files, such as the ones macOS adds, are not."""
+    return path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".")
+
+
+def photos_in(path: Path) -> list[Path]:
+    """The path itself, or every photo below it if it is a folder."""
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.rglob("*") if is_photo(file) and file.is_file())
+
+
+def read_photo(path: Path) -> Array:
+    """The photo as BGR."""
+    with blaming(path), path.open("rb") as file:
+        return decode_file(file.read(_MAX_PHOTO_BYTES))
+
+
+class Video:
+    """A video file, read once from start to end."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with blaming(path):
+            path.stat()
+            self._capture = cv2.VideoCapture(str(path.resolve()))
+            if not self._capture.isOpened():
+                raise InputError("it is not a video, photo, track CSV or bag that can be read.")
+            get = self._capture.get
+            check_size(int(get(cv2.CAP_PROP_FRAME_WIDTH)), int(get(cv2.CAP_PROP_FRAME_HEIGHT)))
+        self.rate = get(cv2.CAP_PROP_FPS)
+        self.length = max(int(get(cv2.CAP_PROP_FRAME_COUNT)), 0)
+
+    def __iter__(self) -> Iterator[tuple[float, Array]]:
+        """Each image with its time in seconds."""
+        count = 0
+        while (image := self._capture.read()[1]) is not None:
+            count += 1
+            yield round(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 9), image
+        self._capture.release()
+        if not count:
+            raise InputError(f"{self.path}: no frame of it can be decoded. Convert it to H.264.")
+        if count < 0.9 * self.length:
+            message = "%s: only %d of its %d frames could be read"
+            logging.getLogger(__name__).warning(message, self.path, count, self.length)
+
+
+def in_step(videos: Sequence[Video]) -> Iterator[tuple[float, list[Array]]]:
+    """The frames of one video, or of two that start together, paired by time."""
+    if len(videos) == 1:
+        yield from ((t, [image]) for t, image in videos[0])
+        return
+
+    def tagged(side: int) -> Iterator[tuple[float, int, Array]]:
+        return ((t, side, image) for t, image in videos[side])
+
+    pairer: Pairer[Array] = Pairer()
+    for t, side, image in heapq.merge(tagged(0), tagged(1), key=lambda entry: entry[:2]):
+        if pair := pairer.add(side, t, image):
+            yield pair[0], [pair[1], pair[2]]
+
+
+@contextmanager
+def writing_video(path: Path, rate: float) -> Iterator[Callable[[Array], None]]:
+    """Gives a function that appends a BGR image. The first image sets the size."""
+    writer, size = cv2.VideoWriter(), (0, 0)
+
+    def write(image: Array) -> None:
+        nonlocal size
+        if not writer.isOpened():
+            size = size_of(image)
+            if not writer.open(str(draft), cv2.VideoWriter.fourcc(*"mp4v"), rate, size):
+                raise InputError(f"{path} cannot be written as a video. Name an .mp4 file.")
+        writer.write(image if size_of(image) == size else cv2.resize(image, size))
+
+    with replacing(path) as draft:
+        try:
+            yield write
+        finally:
+            writer.release()

@@ -1,0 +1,22 @@
+"""Finds a user's mistakes before any node starts, so that each gets one clear message."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ispace.files.calibration import read_calibration
+from ispace.graph.layout import NodeSpec
+from ispace.profile import Profile
+from ispace_vision.network_files import network_folder
+
+
+def check(specs: Sequence[NodeSpec]) -> None:
+    """Loads every file that the nodes will load, and fetches the networks if need be."""
+    settings = {name: str(value) for spec in specs for name, value in spec.parameters.items()}
+    profile = Profile(settings["profile"])
+    profile.network()
+    profile.modelbase()
+    profile.gesturebase()
+    if settings["calibration"]:
+        read_calibration(Path(settings["calibration"]))
+    if settings["finder"] == "learned":
+        network_folder()

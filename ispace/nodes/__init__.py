@@ -1,0 +1,1 @@
+"""The ROS nodes. Each wraps one stage, and nothing outside this package imports ROS."""

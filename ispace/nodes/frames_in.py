@@ -1,0 +1,50 @@
+"""A node's camera topics as a stream of frames."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ispace import topics
+from ispace.files.calibration import read_calibration
+from ispace.nodes.base import IspaceNode
+from ispace.nodes.cameras_in import CameraSubscription
+from ispace_hand.errors import InputError
+from ispace_vision.finder import Frame
+from ispace_vision.intake import Intake
+
+
+class FrameSubscription:
+    """Calls back with each frame and the header of its left image."""
+
+    def __init__(
+        self, node: IspaceNode, settings: dict[str, Any], on_frame: Callable[[Frame, Any], None]
+    ) -> None:
+        self._node, self._on_frame = node, on_frame
+        names = [settings["left_image"], settings["right_image"]]
+        rectified = topics.is_rectified(names[0])
+        path = Path(settings["calibration"]) if settings["calibration"] else None
+        calibration = read_calibration(path, rectified)
+        if names[1] == "none" or (calibration.rig and len(calibration.rig.cameras) == 1):
+            names.pop()
+        self.intake = Intake(calibration, 1, rectified, settings["max_skew"])
+        self._cameras = [
+            CameraSubscription(
+                node, name, partial(self._on_image, side), partial(self.intake.add_info, side)
+            )
+            for side, name in enumerate(names)
+        ]
+        node.every(0.25, self._refresh)
+
+    def _refresh(self) -> None:
+        for camera in self._cameras:
+            camera.refresh()
+        # Once there is a right camera it stays required: if it dies, frames stop, and so does the robot.
+        self.intake.cameras = len(self._cameras) if self._cameras[-1].found else 1
+
+    def _on_image(self, side: int, message: Any) -> None:
+        try:
+            if messages := self.intake.add_image(side, message):
+                self._on_frame(self.intake.decode(messages), messages[0].header)
+        except InputError as error:
+            self._node.complain(str(error))

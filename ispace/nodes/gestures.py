@@ -1,0 +1,89 @@
+"""Postures in, the command heartbeat out."""
+
+import secrets
+import time
+from typing import Any
+
+from rclpy.duration import Duration
+from std_msgs.msg import Header
+
+from ispace import topics
+from ispace.nodes.base import LATCHED, STREAM, IspaceNode
+from ispace.nodes.conversions import read_postures
+from ispace.profile import Profile
+from ispace_gestures.commander import Commander, Decision
+from ispace_msgs.msg import Command, Gesture, GuardStatus, Postures, State
+
+_BEAT = 0.05  # seconds
+_GUARD_SILENCE = 1.0  # seconds after which the guard is taken to be gone
+
+
+class GesturesNode(IspaceNode):
+    """Sends a command for every frame, and keeps the heartbeat going between frames."""
+
+    def __init__(self) -> None:
+        super().__init__("gestures")
+        self._commander = Commander(Profile(self.settings["profile"]).gesturebase())
+        self._commander.can_cancel = False
+        # A restarted node must not repeat an id that the guard already knows.
+        self._first_id, self._arming_id = secrets.randbits(30), 0
+        self._map_frame = ""
+        self._stamp_offset = self._sent_at = self._guard_heard_at = 0.0
+        self._announced: tuple[str, str] | None = None
+        self._commands = self.create_publisher(Command, topics.COMMAND, STREAM)
+        self._gestures = self.create_publisher(Gesture, topics.GESTURE, STREAM)
+        self._states = self.create_publisher(State, topics.STATE, LATCHED)
+        self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
+        self.create_subscription(GuardStatus, topics.GUARD_STATUS, self._on_guard, STREAM)
+        self.every(_BEAT / 2, self._tick)
+
+    def close(self) -> None:
+        """Disarms, so that the robot need not wait for the guard's timeout."""
+        self._send(self._commander.disarm("the gestures node is shutting down"))
+        self._commands.wait_for_all_acked(Duration(seconds=0.3))
+
+    def _on_postures(self, message: Any) -> None:
+        postures = read_postures(message)
+        self._stamp_offset, self._map_frame = (
+            postures.t - time.monotonic(),
+            postures.scene.map_frame,
+        )
+        decision = self._commander(postures, self.ros_time())
+        self._send(decision, message.header)
+        for name, is_movement in ((decision.gesture, False), (decision.movement, True)):
+            if name:
+                self._gestures.publish(
+                    Gesture(header=message.header, name=name, is_movement=is_movement)
+                )
+
+    def _on_guard(self, status: Any) -> None:
+        self._guard_heard_at, self._commander.can_cancel = time.monotonic(), status.can_cancel
+        if self._arming_id and status.tripped_id == self._arming_id:
+            self._send(self._commander.disarm(status.reason))
+        elif self._arming_id and status.ended_goal_id == self._arming_id:
+            self._send(self._commander.goal_ended())
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        if now - self._guard_heard_at > _GUARD_SILENCE:
+            self._commander.can_cancel = False
+        decision = self._commander.tick(now + self._stamp_offset)
+        if now - self._sent_at >= _BEAT or (decision.state, decision.reason) != self._announced:
+            self._send(decision)
+
+    def _send(self, decision: Decision, header: Any = None) -> None:
+        header = header or Header(stamp=self.get_clock().now().to_msg())
+        self._arming_id = decision.arming and self._first_id + decision.arming
+        linear, angular = decision.velocity
+        command = Command(header=header, arming_id=self._arming_id, linear=linear, angular=angular)
+        if decision.goal:  # an arming has at most one goal, so its id serves for both
+            command.goal_id, command.goal_frame = self._arming_id, self._map_frame
+            command.goal = list(decision.goal)
+        self._commands.publish(command)
+        self._sent_at = time.monotonic()
+        if (decision.state, decision.reason) != self._announced:
+            self._announced = decision.state, decision.reason
+            self._states.publish(
+                State(header=header, state=decision.state.value, reason=decision.reason)
+            )
+            self.get_logger().info(f"{decision.state}: {decision.reason}")

@@ -1,0 +1,88 @@
+"""The only node that talks to the robot. It needs nothing but rclpy and messages."""
+
+import time
+from typing import Any
+
+from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.qos import qos_profile_sensor_data
+from std_msgs.msg import Bool
+
+from ispace import topics
+from ispace.nodes.base import LATCHED, STREAM, IspaceNode
+from ispace.nodes.navigator import Navigator
+from ispace.nodes.velocity_out import VelocityPublisher
+from ispace_gestures.guard import Guard, Heartbeat, Orders
+from ispace_msgs.msg import Command, GuardStatus
+
+_TICK = 0.025  # seconds
+_LAST_CANCEL = 2.0  # seconds to wait at shutdown for a cancel to be confirmed
+
+
+class GuardNode(IspaceNode):
+    """Runs on the robot's own computer, so that a lost link stops the robot."""
+
+    def __init__(self) -> None:
+        super().__init__("guard")
+        self._guard = Guard(self.settings["max_linear"], self.settings["max_angular"])
+        self._velocity = VelocityPublisher(self)
+        self._navigator = Navigator(self, self._guard.navigator_reports)
+        self._status = self.create_publisher(GuardStatus, topics.GUARD_STATUS, STREAM)
+        self._goal_frame, self._reported, self._commanded_at = "", (0, 0), 0.0
+        self._commands = self.create_subscription(Command, topics.COMMAND, self._on_command, STREAM)
+        # One of these hears any publisher, and the other a stop that was latched before we began.
+        for qos in (qos_profile_sensor_data, LATCHED):
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            topic = self.settings["emergency_stop"]
+            self.create_subscription(Bool, topic, self._on_emergency, qos, event_callbacks=quiet)
+        self.every(_TICK, self._tick)
+        self.every(0.25, self._look_around)
+
+    def close(self) -> None:
+        """Stops the robot, and waits for it to have heard."""
+        self.destroy_subscription(self._commands)
+        self._guard.trip("the guard is shutting down", time.monotonic())
+        self._tick()
+        deadline = time.monotonic() + _LAST_CANCEL
+        while self._guard.owns_goal and time.monotonic() < deadline:
+            self.executor.spin_once(timeout_sec=_TICK)
+        self._tick()
+        self._velocity.flush()
+
+    def _on_command(self, command: Any) -> None:
+        self._goal_frame = command.goal_frame
+        x, y = command.goal.tolist()
+        beat = Heartbeat(
+            command.arming_id, command.linear, command.angular, command.goal_id, (x, y)
+        )
+        self._carry_out(self._guard.hear(beat, time.monotonic()))
+
+    def _on_emergency(self, message: Any) -> None:
+        self._carry_out(self._guard.emergency_stop(message.data, time.monotonic()))
+
+    def _tick(self) -> None:
+        self._carry_out(self._guard.tick(time.monotonic()))
+
+    def _look_around(self) -> None:
+        if time.monotonic() - self._commanded_at > 0.5:
+            self._velocity.follow_subscribers()
+        self._report()
+
+    def _carry_out(self, orders: Orders) -> None:
+        if orders.velocity:
+            self._velocity.publish(*orders.velocity)
+            self._commanded_at = time.monotonic()
+        if orders.cancel:
+            self._navigator.cancel()
+        if orders.goal:
+            self._navigator.send(orders.goal, self._goal_frame)
+        if self._reported != (self._guard.tripped_id, self._guard.ended_goal_id):
+            if self._reported[0] != self._guard.tripped_id:
+                self.get_logger().warning(f"stopped: {self._guard.reason}")
+            self._report()
+
+    def _report(self) -> None:
+        guard = self._guard
+        self._reported = guard.tripped_id, guard.ended_goal_id
+        status = GuardStatus(tripped_id=guard.tripped_id, ended_goal_id=guard.ended_goal_id)
+        status.reason, status.can_cancel = guard.reason, self._navigator.available
+        self._status.publish(status)

@@ -1,0 +1,23 @@
+"""Fuzzy features in, postures out."""
+
+from typing import Any
+
+from ispace import topics
+from ispace.nodes.base import STREAM, IspaceNode
+from ispace.nodes.conversions import read_models, write_postures
+from ispace.profile import Profile
+from ispace_fuzzy.identifier import Identifier
+from ispace_msgs.msg import HandModels, Postures
+
+
+class IdentifierNode(IspaceNode):
+    """Runs the FIM over the profile's ModelBase."""
+
+    def __init__(self) -> None:
+        super().__init__("identifier")
+        self._identifier = Identifier(Profile(self.settings["profile"]).modelbase())
+        self._postures = self.create_publisher(Postures, topics.POSTURES, STREAM)
+        self.create_subscription(HandModels, topics.HAND_MODELS, self._on_models, STREAM)
+
+    def _on_models(self, message: Any) -> None:
+        self._postures.publish(write_postures(self._identifier(read_models(message)), message))

@@ -1,0 +1,38 @@
+"""3D hands in, fuzzy features out."""
+
+from typing import Any
+
+from ispace import topics
+from ispace.messages import read_hands
+from ispace.nodes.base import LATCHED, STREAM, IspaceNode
+from ispace.nodes.conversions import write_models
+from ispace.profile import Profile
+from ispace_fuzzy.modeller import Modeller
+from ispace_fuzzy.weights import decode
+from ispace_hand.errors import InputError
+from ispace_msgs.msg import HandModels, Hands, Weights
+
+
+class ModellerNode(IspaceNode):
+    """Takes new weights between two frames, since one thread runs both callbacks."""
+
+    def __init__(self) -> None:
+        super().__init__("modeller")
+        self._modeller = Modeller(Profile(self.settings["profile"]).network())
+        self._models = self.create_publisher(HandModels, topics.HAND_MODELS, STREAM)
+        self.create_subscription(Hands, topics.HANDS, self._on_hands, STREAM)
+        self.create_subscription(Weights, topics.WEIGHTS, self._on_weights, LATCHED)
+
+    def _on_hands(self, message: Any) -> None:
+        models = self._modeller(read_hands(message, message.hands))
+        self._models.publish(write_models(models, message))
+
+    def _on_weights(self, message: Any) -> None:
+        try:
+            modeller = Modeller(decode(bytes(message.data)))
+        except InputError as error:
+            self.get_logger().error(f"keeping model {self._modeller.model_id}: {error}")
+            return
+        if modeller.model_id != self._modeller.model_id:
+            self.get_logger().info(f"now using model {modeller.model_id}")
+        self._modeller = modeller

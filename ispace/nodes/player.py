@@ -1,0 +1,92 @@
+"""Plays a bag's cameras, and nothing else that it holds."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rclpy.serialization import deserialize_message
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+
+from ispace import topics
+from ispace.files.bag_topics import RAW_IMAGE
+from ispace.files.bags import Bag
+from ispace.graph.layout import CLOCK
+from ispace.graph.playback import cameras_to_play, played_on
+from ispace.nodes.base import STREAM, IspaceNode
+from ispace_hand.stamps import stamp_of
+from ispace_msgs.msg import Postures
+from ispace_vision.pairing import Pairer
+
+_SETTLE = 1.0  # seconds for the other nodes to find each other, and to finish the last frame
+_PATIENCE = 5.0  # seconds to wait for a frame's postures
+
+
+class PlayerNode(IspaceNode):
+    """Plays in real time, but waits for each frame's postures, so that no frame is dropped."""
+
+    def __init__(self) -> None:
+        super().__init__("player")
+        self._bag = Bag(Path(self.settings["bag"]))
+        self._cameras = cameras_to_play(self._bag, self.settings)
+        self._outlets: dict[str, Any] = {}
+        for camera, name in zip(self._cameras, played_on(self._cameras), strict=False):
+            raw = self._bag.types[camera.image] == RAW_IMAGE
+            kind, name = (Image, name) if raw else (CompressedImage, name + topics.COMPRESSED)
+            self._outlets[camera.image] = self.create_publisher(kind, name, STREAM)
+            if camera.info:
+                self._outlets[camera.info] = self.create_publisher(
+                    CameraInfo, topics.info_topic(name), STREAM
+                )
+        self._clock_outlet = self.create_publisher(Clock, CLOCK, STREAM)
+        self._answered = 0.0
+        self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
+        self._steps = self._play()
+        self.every(0.002, lambda: next(self._steps, None))
+
+    def _on_postures(self, message: Any) -> None:
+        self._answered = stamp_of(message)
+
+    def _play(self) -> Iterator[None]:
+        """Yields whenever it has to wait, so that the node keeps spinning."""
+        images = [camera.image for camera in self._cameras]
+        listeners = [self._outlets[images[0]], self._clock_outlet]
+        while not all(each.get_subscription_count() for each in listeners) or not (
+            self.count_publishers(topics.POSTURES) and self.count_publishers(topics.HAND_MODELS)
+        ):
+            yield
+        yield from _until(time.monotonic() + _SETTLE)
+        for topic in self._outlets.keys() - images:  # the first images may precede their CameraInfo
+            self._outlets[topic].publish(
+                self._message(topic, next(self._bag.raw_messages([topic]))[2])
+            )
+        yield from _until(time.monotonic() + _SETTLE / 4)
+
+        pairer: Pairer[None] = Pairer()
+        offset = -float("inf")
+        for topic, recorded_at, raw in self._bag.raw_messages(self._outlets):
+            offset = max(offset, time.monotonic() - recorded_at)
+            yield from _until(recorded_at + offset)
+            message = self._message(topic, raw)
+            if topic in images:
+                self._clock_outlet.publish(Clock(clock=message.header.stamp))
+            self._outlets[topic].publish(message)
+            if topic in images:
+                stamp = stamp_of(message)
+                frame = (
+                    (stamp,) if len(images) == 1 else pairer.add(images.index(topic), stamp, None)
+                )
+                deadline = time.monotonic() + _PATIENCE
+                while frame and self._answered != frame[0] and time.monotonic() < deadline:
+                    yield
+        yield from _until(time.monotonic() + _SETTLE)
+        self.exit_code = 0
+
+    def _message(self, topic: str, raw: bytes) -> Any:
+        return deserialize_message(bytes(raw), self._outlets[topic].msg_type)
+
+
+def _until(deadline: float) -> Iterator[None]:
+    while time.monotonic() < deadline:
+        yield

@@ -1,0 +1,24 @@
+"""Images in, 3D hands out."""
+
+from typing import Any
+
+from ispace import topics
+from ispace.nodes.base import STREAM, IspaceNode
+from ispace.nodes.conversions import write_hands
+from ispace.nodes.frames_in import FrameSubscription
+from ispace.vision import Vision
+from ispace_msgs.msg import Hands
+from ispace_vision.finder import Frame
+
+
+class VisionNode(IspaceNode):
+    """Publishes one message per frame, also when no hand is in view."""
+
+    def __init__(self) -> None:
+        super().__init__("vision")
+        self._vision = Vision(self.settings["finder"], self.settings["precision"])
+        self._hands = self.create_publisher(Hands, topics.HANDS, STREAM)
+        self._frames = FrameSubscription(self, self.settings, self._on_frame)
+
+    def _on_frame(self, frame: Frame, header: Any) -> None:
+        self._hands.publish(write_hands(self._vision(frame), header))

@@ -1,0 +1,1 @@
+"""Simulated hands, cameras and a robot. The recogniser sees only what these render."""

@@ -1,0 +1,64 @@
+"""Simulated hands to train on: each as it really is, and as a finder would report it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import cv2
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ispace.sim.figure import Figure, Person, turned
+from ispace.sim.render import draw_hand
+from ispace_hand.points import SKELETON_LANDMARKS, Array
+from ispace_vision.camera import Camera
+from ispace_vision.crops import Crop
+from ispace_vision.fusion import HandFit, view_of
+from ispace_vision.networks import Networks
+from ispace_vision.spotting import settle
+
+_SIDE = 200  # pixels
+_MISREAD = 0.25  # palm lengths of mean error, past which the network has not found the hand
+
+
+def with_modelled_errors(skeletons: Array, rng: np.random.Generator) -> Array:
+    """Skeletons (n, 16, 3) in metres, seen from anywhere, with noise and flattened depth."""
+    count = len(skeletons)
+    turns = Rotation.from_quat(rng.normal(size=(count, 4))).as_matrix()
+    seen = (skeletons - skeletons[:, :1]) @ turns
+    seen[..., 2] *= np.minimum(rng.uniform(0.4, 1.4, (count, 1)), 1)
+    noise = rng.normal(size=seen.shape) * rng.uniform(0.0005, 0.004, (count, 1, 1))
+    return np.asarray(seen + noise * [1, 1, 1.5])
+
+
+def through_the_finder(
+    networks: Networks, poses: Iterable[Array], rng: np.random.Generator
+) -> Iterator[tuple[Array, Array]]:
+    """Renders each pose, and yields its true skeleton and the one that the network saw."""
+    for angles in poses:
+        distance = rng.uniform(0.45, 1.6)
+        focal = distance * rng.uniform(350, 750)
+        camera = Camera(np.array([[focal, 0, _SIDE / 2], [0, focal, _SIDE / 2], [0, 0, 1]]))
+        twist = rng.choice([0, 180], p=[0.6, 0.4]) + rng.normal(0, 45)
+        turn = turned(rng.uniform(-180, 180), rng.normal(0, 25), twist)
+        wrist = np.array([0, 0, distance]) + turn @ [0, 0.075, 0]
+        figure = Person.random(rng).hand(angles, wrist, turn)
+        pixels = camera.project(figure.landmarks)
+        image = photograph(camera, [figure], (_SIDE, _SIDE), rng)
+        sighting = settle(networks, image, Crop.around_landmarks(pixels))
+        if sighting is None:
+            continue
+        error = np.linalg.norm(sighting.pixels - pixels, axis=1).mean() * distance / focal
+        if error < _MISREAD * figure.person.palm:
+            seen = HandFit().from_one(view_of(camera, sighting))
+            yield figure.landmarks[SKELETON_LANDMARKS], seen[SKELETON_LANDMARKS]
+
+
+def photograph(
+    camera: Camera, figures: Sequence[Figure], size: tuple[int, int], rng: np.random.Generator
+) -> Array:
+    """The hands before a random blotchy background, under a random lamp, slightly out of focus."""
+    blotches = rng.normal(rng.uniform(50, 210), 35, (6, 6, 1)) + rng.normal(0, 18, (6, 6, 3))
+    image = cv2.resize(blotches.clip(0, 255).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC)
+    light = np.array([rng.normal(0, 0.5), rng.normal(-0.3, 0.4), -1])
+    for figure in figures:
+        draw_hand(image, camera, figure, light)
+    return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1.2))

@@ -1,0 +1,33 @@
+"""The names of topics, relative so that a namespace holds one rig."""
+
+SIDES = ("left", "right")
+IMAGES = tuple(f"{side}/image_raw" for side in SIDES)
+INFOS = tuple(f"{side}/camera_info" for side in SIDES)
+COMPRESSED = "/compressed"
+
+HANDS = "ispace/hands"
+HAND_MODELS = "ispace/hand_models"
+POSTURES = "ispace/postures"
+GESTURE = "ispace/gesture"
+COMMAND = "ispace/command"
+STATE = "ispace/state"
+GUARD_STATUS = "ispace/guard"
+WEIGHTS = "ispace/weights"
+LABEL = "ispace/label"
+
+CMD_VEL = "cmd_vel"
+GOAL_POSE = "goal_pose"
+NAVIGATE = "navigate_to_pose"
+EMERGENCY_STOP = "emergency_stop"
+ODOMETRY = "odom"
+
+
+def is_rectified(image_topic: str) -> bool:
+    """Whether the topic's images are rectified, by the names that image_proc and drivers use."""
+    return any(part.startswith(("image_rect", "rect")) for part in image_topic.split("/"))
+
+
+def info_topic(image_topic: str) -> str:
+    """Where a camera's CameraInfo is, by convention: beside its images."""
+    camera, slash, _ = image_topic.removesuffix(COMPRESSED).rpartition("/")
+    return f"{camera}{slash}camera_info"

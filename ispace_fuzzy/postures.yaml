@@ -1,0 +1,27 @@
+# The built-in ModelBase. Lists run from the thumb to the little finger; what is left out is `any`.
+#   spread        the thumb: across the palm (small), alongside (medium) or out (large);
+#                 then the gaps index-middle, middle-ring and ring-little
+#   knuckle       the bend of the lowest joint
+#   straightness  large is straight
+version: 1
+postures:
+  open_hand:
+    - spread: [medium-large, any, any, any]
+      straightness: [medium-large, large, large, large, large]
+  fist:
+    - spread: [small-medium, any, any, any]
+      straightness: [any, small, small, small, small]
+  three:
+    - spread: [large, any, any, any]
+      straightness: [large, large, large, small, small]
+    - spread: [small-medium, any, any, any]
+      straightness: [any, large, large, large, small-medium]
+  point:
+    - straightness: [any, large, small, small, small]
+  thumb_up:
+    - spread: [large, any, any, any]
+      straightness: [large, small, small, small, small]
+      direction: {thumb: up}
+  victory:
+    - spread: [small-medium, any, any, any]
+      straightness: [any, large, large, small, small]

@@ -1,0 +1,177 @@
+"""The gestures stage: postures in, one decision per frame out."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ispace_gestures.driving import STILL, Velocity, ramped, wanted_velocity
+from ispace_gestures.engagement import Engagement, Event, State
+from ispace_gestures.faults import InputWatch, is_finite
+from ispace_gestures.following import UNSEEN_LIMIT
+from ispace_gestures.gesturebase import STOP, GestureBase
+from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
+from ispace_gestures.stopping import is_open, is_raised
+from ispace_gestures.watching import Watched, Watcher
+from ispace_hand.postures import Posture, Postures
+
+IDLE_LIMIT, GOAL_LIMIT = 15.0, 60.0  # seconds
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the robot should do now, and why."""
+
+    state: State
+    reason: str
+    arming: int  # counts the armings; 0 while disarmed
+    velocity: Velocity = STILL
+    goal: Goal | None = None
+    gesture: str | None = None  # completed on this frame
+    movement: str | None = None  # completed on this frame
+    subject: Posture | None = None  # the operator's hand, or else the raised one
+    progress: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+    @property
+    def armed(self) -> bool:
+        """Whether the robot may be moving."""
+        return self.state is not State.DISARMED
+
+
+class Commander:
+    """Turns frames into events, and the engagement's state into a command."""
+
+    def __init__(self, base: GestureBase) -> None:
+        self.can_cancel = True  # whether a goal sent now could be cancelled later
+        self._base = base
+        self._engagement = Engagement()
+        self._input = InputWatch()
+        self._watcher = Watcher(base.active)
+        self._operator = 0  # the key of the hand that armed
+        self._velocity = STILL
+        self._goal: Goal | None = None
+        self._t = self._active_at = 0.0
+        self._stop_shown = False
+
+    def __call__(self, frame: Postures, clock: float | None = None) -> Decision:
+        """Decides on a frame. `clock` is the time of its arrival, where that is known."""
+        if fault := self._input.check(frame, clock):
+            self._watcher = Watcher(self._base.active)
+            self._step({Event.FAULT: fault})
+            return self._decision(subject=frame.raised() if is_finite(frame) else None)
+        seconds, self._t = frame.t - self._t, frame.t
+        hands = self._watcher(frame)
+        operator = hands.get(self._operator) if self._engagement.state is State.ARMED else None
+        gesture = self._engage(frame, hands, operator)
+        self._drive(frame, operator, seconds)
+
+        subject = operator.trail.posture if operator else frame.raised()
+        shown = next((hand for hand in hands.values() if hand.trail.posture is subject), None)
+        return self._decision(
+            gesture=gesture,
+            movement=next((hand.movement for hand in hands.values() if hand.movement), None),
+            subject=subject,
+            progress=shown.detector.progress() if shown else {},
+        )
+
+    def tick(self, now: float) -> Decision:
+        """Decides between frames. `now` is on the frames' time scale."""
+        if silence := self._input.silence(now):
+            return self.disarm(silence)
+        return self._decision()
+
+    def disarm(self, reason: str) -> Decision:
+        """Reports a fault from outside, such as the emergency stop."""
+        self._step({Event.FAULT: reason})
+        return self._decision()
+
+    def goal_ended(self) -> Decision:
+        """Reports that the robot has finished with our goal, whether or not it arrived."""
+        self._step({Event.GOAL_ENDED: "the goal ended"})
+        return self._decision()
+
+    def _engage(
+        self, frame: Postures, hands: dict[int, Watched], operator: Watched | None
+    ) -> str | None:
+        """Steps the engagement. Returns the name of the gesture that took effect."""
+        events = self._hazards(frame, operator)
+        stop_was_shown, self._stop_shown = self._stop_shown, Event.STOP in events
+        names: dict[Event | None, str] = {}
+        arming = None
+        for hand in hands.values():
+            if (done := hand.completed) is None:
+                continue
+            if done.gesture.action == "arm" and not hand.trail.crowded:
+                events[Event.ARM], names[Event.ARM], arming = "the arm gesture", done.name, hand
+            elif done.gesture.action == "event" or hand is operator:
+                names[None] = done.name
+            if done.gesture.action == "goal" and hand is operator:
+                events |= self._request_goal(frame, hand)
+
+        change = self._step(events)
+        if change is Event.ARM and arming:
+            self._operator = arming.trail.key
+        if change or (operator and operator.completed):
+            self._active_at = frame.t
+        if change is Event.STOP or (self._stop_shown and not stop_was_shown):
+            return STOP
+        return names.get(change, names.get(None))
+
+    def _hazards(self, frame: Postures, operator: Watched | None) -> dict[Event, str]:
+        events = {}
+        state, waited = self._engagement.state, frame.t - self._active_at
+        if any(is_open(each) and is_raised(each.hand, frame.scene) for each in frame.postures):
+            events[Event.STOP] = "a raised open hand"
+        if operator and operator.trail.posture and is_open(operator.trail.posture):
+            events[Event.STOP] = "the operator's open hand"
+        if operator is None:
+            events[Event.OPERATOR_LOST] = (
+                f"the operator's hand was lost for {UNSEEN_LIMIT:g} s, or jumped"
+            )
+        elif operator.trail.crowded:
+            events[Event.OPERATOR_LOST] = "another hand came too close to the operator's"
+        if state is State.ARMED and waited >= IDLE_LIMIT:
+            events[Event.IDLE] = f"no command for {IDLE_LIMIT:g} s"
+        if state is State.NAVIGATING and waited >= GOAL_LIMIT:
+            events[Event.GOAL_ENDED] = f"the goal was not reached in {GOAL_LIMIT:g} s"
+        return events
+
+    def _request_goal(self, frame: Postures, operator: Watched) -> dict[Event, str]:
+        assert operator.completed
+        try:
+            self._goal = goal_from(operator.completed.samples, operator.trail.hand, frame.scene)
+            if not self.can_cancel:
+                raise GoalRefusedError(
+                    "nothing offers navigate_to_pose, so it could not be cancelled"
+                )
+        except GoalRefusedError as refusal:
+            self._engagement.reason = f"goal refused: {refusal}"
+            return {}
+        return {Event.GOAL_ACCEPTED: "the goal was accepted"}
+
+    def _drive(self, frame: Postures, operator: Watched | None, seconds: float) -> None:
+        wanted, limits = STILL, self._base.limits
+        if self._engagement.state is State.ARMED and operator and operator.detector.showing:
+            wanted = wanted_velocity(
+                operator.detector.showing, operator.trail.hand, frame.scene, limits
+            )
+        if wanted != STILL:
+            self._active_at = frame.t
+        self._velocity = ramped(self._velocity, wanted, seconds, limits)
+
+    def _step(self, events: dict[Event, str]) -> Event | None:
+        change = self._engagement.step(events)
+        if self._engagement.state is not State.ARMED:
+            self._velocity = STILL
+        if self._engagement.state is State.DISARMED and (change or Event.FAULT in events):
+            self._watcher.forget_gestures()
+        return change
+
+    def _decision(self, **frame_details: Any) -> Decision:
+        state = self._engagement.state
+        return Decision(
+            state,
+            self._engagement.reason,
+            0 if state is State.DISARMED else self._engagement.armings,
+            self._velocity,
+            self._goal if state is State.NAVIGATING else None,
+            **frame_details,
+        )

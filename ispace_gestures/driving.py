@@ -1,0 +1,63 @@
+"""From a leaning finger to a velocity, within the limits."""
+
+import math
+
+import numpy as np
+
+from ispace_gestures.gesturebase import Gesture, Limits
+from ispace_hand.pointing import pointing_ray
+from ispace_hand.points import Hand, unit
+from ispace_hand.scene import Scene
+
+Velocity = tuple[float, float]  # m/s forward, rad/s counter-clockwise
+STILL: Velocity = (0.0, 0.0)
+
+KEEP_AWAY = 0.8  # metres between the operator and cameras that ride on the robot
+_UPRIGHT, _LEVEL = 12.0, 72.0  # degrees of lean that still count as each
+_READABLE = 0.5  # a finger aimed within 30 degrees of the camera has no clear lean
+
+
+def wanted_velocity(gesture: Gesture, hand: Hand, scene: Scene, limits: Limits) -> Velocity:
+    """What the gesture asks for while this hand shows it."""
+    linear, angular = STILL
+    if gesture.action == "velocity":
+        linear, angular = gesture.linear, gesture.angular
+    elif gesture.action == "steer":
+        forward, left = _steering(hand, scene)
+        linear, angular = forward * limits.linear, left * limits.angular
+    if scene.on_robot and _ground_distance(hand, scene) < KEEP_AWAY:
+        linear = min(linear, 0.0)
+    return linear, angular
+
+
+def _steering(hand: Hand, scene: Scene) -> tuple[float, float]:
+    _, finger = pointing_ray(hand.skeleton)
+    # The operator faces the left camera, so their left is the right of its image.
+    left = unit(np.cross([0.0, 0.0, 1.0], scene.up))
+    if not left.any():  # a camera that looks straight down
+        left = np.array([1.0, 0.0, 0.0])
+    sideways, upward = float(finger @ left), float(finger @ scene.up)
+    if math.hypot(sideways, upward) < _READABLE:
+        return STILL
+    lean = math.degrees(math.atan2(sideways, upward))
+    turn = min(max((abs(lean) - _UPRIGHT) / (_LEVEL - _UPRIGHT), 0.0), 1.0)
+    return 1 - turn * turn, math.copysign(turn, lean) + 0.0
+
+
+def _ground_distance(hand: Hand, scene: Scene) -> float:
+    offset = hand.centre - (hand.centre @ scene.up) * scene.up
+    # An average hand size puts a small hand up to a quarter too far away.
+    return float(np.linalg.norm(offset)) * (1.0 if hand.measured else 0.75)
+
+
+def ramped(previous: Velocity, wanted: Velocity, seconds: float, limits: Limits) -> Velocity:
+    """Speeds up no faster than the limits allow. Slowing down is never delayed."""
+    return (
+        _ramp(previous[0], wanted[0], limits.linear_acceleration * seconds, limits.linear),
+        _ramp(previous[1], wanted[1], limits.angular_acceleration * seconds, limits.angular),
+    )
+
+
+def _ramp(previous: float, wanted: float, step: float, limit: float) -> float:
+    start = abs(previous) if previous * wanted > 0 else 0.0
+    return math.copysign(min(abs(wanted), start + step, limit), wanted) + 0.0

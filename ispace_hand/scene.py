@@ -1,0 +1,48 @@
+"""The room as the cameras stand in it, and what was seen there at one moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ispace_hand.points import Array, Hand
+
+# A level optical frame that looks along the map's x axis (REP-103).
+LEVEL = np.array([[0.0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Where the cameras are. The floor is z = 0 of `map_frame`, when that is known."""
+
+    cameras: Array = field(default_factory=lambda: np.zeros((1, 3)))  # in the left optical frame
+    camera_to_map: Array = field(default_factory=LEVEL.copy)
+    map_frame: str = ""
+    on_robot: bool = False
+
+    @property
+    def up(self) -> Array:
+        """The unit vector against gravity, in the left optical frame."""
+        return self.camera_to_map[2, :3]
+
+    def to_map(self, points: Array) -> Array:
+        """Points (..., 3) of the left optical frame, in the map frame."""
+        return np.asarray(points @ self.camera_to_map[:3, :3].T + self.camera_to_map[:3, 3])
+
+    def highest(self, hands: Sequence[Hand]) -> int:
+        """The index of the raised hand: the one that is seen highest from the left camera.
+
+        Elevation stands in for height, which would need a distance that one camera only guesses.
+        """
+        centres = np.array([hand.centre for hand in hands])
+        return int(np.argmax(centres @ self.up / (np.linalg.norm(centres, axis=1) + 1e-12)))
+
+
+@dataclass(frozen=True)
+class Hands:
+    """Every hand in view at time `t`, in seconds."""
+
+    t: float
+    hands: tuple[Hand, ...] = ()
+    scene: Scene = field(default_factory=Scene)
+    fault: str = ""  # why this frame must not be trusted to move a robot

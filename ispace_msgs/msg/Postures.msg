@@ -1,0 +1,5 @@
+std_msgs/Header header
+Scene scene
+string fault                    # Why this frame must not move a robot. Empty when all is well.
+string model_id                 # Names the weights and the vocabulary together.
+Posture[] postures

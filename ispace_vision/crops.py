@@ -1,0 +1,65 @@
+"""Turned square regions of an image, which is what the networks look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ispace_hand.points import Array, unit
+
+# The landmarks that stay put when fingertips move, so that a crop does not pump with them.
+_STEADY = np.array([0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18])
+
+
+@dataclass(frozen=True, eq=False)
+class Crop:
+    """A square of `side` pixels around `centre`, whose top lies in the direction `up`."""
+
+    centre: Array
+    side: float
+    up: tuple[float, float] = (0.0, -1.0)
+
+    @classmethod
+    def around_palm(cls, centre: Array, size: float, along: Array) -> "Crop":
+        """The framing that the landmark network expects, from a palm's box."""
+        up = unit(along)
+        return cls(centre + 0.5 * size * up, 2.6 * size, tuple(up))
+
+    @classmethod
+    def around_landmarks(cls, pixels: Array) -> "Crop":
+        """The same framing, from 21 landmarks."""
+        up = unit(0.25 * (pixels[5] + pixels[13]) + 0.5 * pixels[9] - pixels[0])
+        axes = np.array([[-up[1], up[0]], up])
+        upright = pixels[_STEADY] @ axes.T
+        low, high = upright.min(axis=0), upright.max(axis=0)
+        middle = (low + high) / 2
+        middle[1] += 0.1 * (high[1] - low[1])
+        return cls(middle @ axes, 2.0 * float((high - low).max()), tuple(up))
+
+    @cached_property
+    def _axes(self) -> Array:
+        """Columns: the crop's right and down, in the image."""
+        x, y = self.up
+        return np.array([[-y, -x], [x, -y]])
+
+    def to_image(self, points: Array, resolution: int) -> Array:
+        """Points (n, 2) of the cut-out, in the image."""
+        return np.asarray((points / resolution - 0.5) * self.side @ self._axes.T + self.centre)
+
+    def cut(self, image: Array, resolution: int) -> Array:
+        """The region as an upright square image. Beyond the image, its edge is repeated."""
+        to_image = np.empty((2, 3))
+        to_image[:, :2] = self._axes * (self.side / resolution)
+        to_image[:, 2] = self.to_image(np.full(2, 0.5), resolution)
+        return cv2.warpAffine(
+            image,
+            to_image,
+            (resolution, resolution),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def shows_same_hand(self, other: "Crop") -> bool:
+        """Whether two hand crops are nearly in the same place."""
+        return bool(np.hypot(*(self.centre - other.centre)) < 0.25 * max(self.side, other.side))

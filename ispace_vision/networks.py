@@ -1,0 +1,106 @@
+"""The palm detector and the landmark network, on OpenVINO."""
+
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ispace_hand.points import Array
+from ispace_vision.crops import Crop
+
+PALM_FILE = "palm_detection_full.tflite"
+LANDMARK_FILE = "hand_landmark_full.tflite"
+PRECISIONS = ("auto", "f32")  # auto is bf16 where the processor has it
+
+_PALM_SIDE, _LANDMARK_SIDE = 192, 224
+_PALM_SCORE = 0.4  # lenient, because the landmark network has the last word
+_PALMS_PER_WINDOW = 4
+_DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A hand as one camera sees it."""
+
+    pixels: Array  # (21, 2)
+    depths: Array  # (21,) behind the wrist, in pixels. The network flattens these.
+    presence: float  # 0 to 1
+
+    @cached_property
+    def crop(self) -> Crop:
+        """Where to look for this hand next."""
+        return Crop.around_landmarks(self.pixels)
+
+
+class Networks:
+    """Both networks, on one thread each. Images are BGR."""
+
+    def __init__(self, folder: Path, precision: str = "auto") -> None:
+        self._palm = _Network(folder / PALM_FILE, precision)
+        self._landmarks = _Network(folder / LANDMARK_FILE, precision)
+        self._anchors = np.concatenate([_grid(24, 2), _grid(12, 6)])
+
+    def palms(self, image: Array, window: Crop) -> list[Crop]:
+        """A crop around each likely hand in the window, likeliest first."""
+        boxes, logits = self._palm(window, image)
+        boxes, logits = boxes.reshape(-1, 9, 2), logits.ravel()
+        likely = np.flatnonzero(logits > np.log(_PALM_SCORE / (1 - _PALM_SCORE)))
+        likely = likely[np.argsort(-logits[likely])]
+        crops: list[Crop] = []
+        while len(likely) and len(crops) < _PALMS_PER_WINDOW:
+            # Rows of a box: centre, size, wrist, index, middle, ring and little knuckle, thumb.
+            points = boxes[likely] + self._anchors[likely, None]
+            size = float(boxes[likely[0], 1].max())
+            same = np.linalg.norm(points[:, 0] - points[0, 0], axis=1) <= 0.5 * abs(size)
+            centre, wrist, knuckle = window.to_image(points[same].mean(0)[[0, 2, 4]], _PALM_SIDE)
+            crops.append(Crop.around_palm(centre, size * window.side / _PALM_SIDE, knuckle - wrist))
+            likely = likely[~same]
+        return crops
+
+    def landmarks(self, image: Array, crop: Crop) -> Sighting:
+        """The hand in the crop, which should hold it upright with a margin."""
+        raw, presence, *_ = self._landmarks(crop, image)
+        points = raw.reshape(21, 3).astype(float)
+        pixels = crop.to_image(points[:, :2], _LANDMARK_SIDE)
+        depths = points[:, 2] * crop.side / _LANDMARK_SIDE / _DEPTH_SCALE
+        return Sighting(pixels, depths, float(presence[0, 0]))
+
+
+class _Network:
+    """A compiled network whose input buffer crops are written straight into."""
+
+    def __init__(self, path: Path, precision: str) -> None:
+        self._request = _compile(path, precision).create_infer_request()
+        self._input = self._request.get_input_tensor().data[0]
+        self._outputs = [tensor.data for tensor in self._request.output_tensors]
+
+    def __call__(self, crop: Crop, image: Array) -> list[Array]:
+        rgb = cv2.cvtColor(crop.cut(image, len(self._input)), cv2.COLOR_BGR2RGB)
+        np.multiply(rgb, np.float32(1 / 255), out=self._input)
+        self._request.infer(share_outputs=True)
+        return self._outputs
+
+
+@cache
+def _compile(path: Path, precision: str) -> Any:
+    # Importing the model converter, which `import openvino` does, sends a telemetry event.
+    sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+    import openvino
+
+    core = openvino.Core()
+    fast = precision == "auto" and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    settings = {
+        "INFERENCE_NUM_THREADS": 1,
+        "ENABLE_CPU_PINNING": False,
+        "INFERENCE_PRECISION_HINT": "bf16" if fast else "f32",
+    }
+    return core.compile_model(core.read_model(path), "CPU", settings)
+
+
+def _grid(cells: int, anchors_per_cell: int) -> Array:
+    steps = (np.arange(cells) + 0.5) * _PALM_SIDE / cells
+    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).repeat(anchors_per_cell, 0)
