@@ -16,7 +16,8 @@ def read_points(points: Any) -> Array:
 
 def read_hand(message: Any) -> Hand:
     """From an ispace_msgs/Hand."""
-    return Hand(message.id, read_points([message.wrist, *message.points]), message.measured)
+    skeleton = read_points([message.wrist, *message.points])
+    return Hand(message.id, skeleton, message.measured, message.aim_error)
 
 
 def read_scene(message: Any) -> Scene:

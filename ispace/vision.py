@@ -36,7 +36,7 @@ class Vision:
     def in_photo(self, image: Array) -> Hands:
         """The hands in a photo from an unknown camera. Their shape is right, their distance not."""
         width, height = size_of(image)
-        # A photo may be a crop, so a hand that fills it need not be near: assume little perspective.
+        # A photo may be a crop, so a hand that fills it need not be near: little perspective.
         focal = _PHOTO_FOCAL_LENGTH * max(width, height)
         matrix = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
         return self.in_still(Frame(0.0, (image,), Rig((Camera(matrix, size=(width, height)),))))

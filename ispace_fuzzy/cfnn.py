@@ -43,7 +43,7 @@ class Ring:
         return hidden, output
 
 
-RINGS = {"paper": Ring(1, 1), "wide": Ring(3, 4)}
+RINGS = {"paper": Ring(1, 1), "wide": Ring(2, 3)}
 
 
 def network_inputs(skeletons: Array) -> Array:

@@ -19,7 +19,7 @@ _SCALES = np.array(
         *[(0.2, 0.45, 0.7)] * 3,  # palm lengths across the palm
         (10, 30, 50),  # degrees from the palm's plane
         *[(15, 40, 65)] * 4,
-        (1.25, 1.6, 1.95),  # wrist to tip, over wrist to base
+        (1.25, 1.5, 1.72),  # wrist to tip, over wrist to base
         *[(1.0, 1.35, 1.7)] * 3,
         (1.0, 1.3, 1.6),
     ]

@@ -1,6 +1,7 @@
 """The training error of the CFNNs and its gradient, over one flat vector of parameters."""
 
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Loss:
             self._block(network, slice(start, start + step))
             for start in range(0, len(self.inputs), step)
         ]
-        error, *slopes = (sum(parts) for parts in zip(*blocks, strict=True))
+        error, *slopes = (reduce(np.add, parts) for parts in zip(*blocks, strict=True))
         hidden, output = self.ring.masks
         parts = [
             slope[mask]

@@ -62,7 +62,7 @@ def minimise(
     optimiser: str = DEFAULT_OPTIMISER,
     evaluations: int = 200,
     good_enough: float = 0.0,
-    report: Callable[[int, float], None] | None = None,
+    report: Callable[[int, float], object] | None = None,
 ) -> tuple[Array, float]:
     """The best vector and its error, within a budget that means the same for every optimiser.
 

@@ -13,14 +13,14 @@ postures:
       straightness: [any, small, small, small, small]
   three:
     - spread: [large, any, any, any]
-      straightness: [large, large, large, small, small]
+      straightness: [medium-large, large, large, small, small]
     - spread: [small-medium, any, any, any]
       straightness: [any, large, large, large, small-medium]
   point:
     - straightness: [any, large, small, small, small]
   thumb_up:
     - spread: [large, any, any, any]
-      straightness: [large, small, small, small, small]
+      straightness: [medium-large, small, small, small, small]
       direction: {thumb: up}
   victory:
     - spread: [small-medium, any, any, any]

@@ -50,7 +50,7 @@ def fit(
     optimiser: str = DEFAULT_OPTIMISER,
     levels: Array = LEVELS,
     good_enough: float = 0.0,
-    report: Callable[[int, float], None] | None = None,
+    report: Callable[[int, float], object] | None = None,
 ) -> tuple[Cfnn, float]:
     """Trains on from `network`. Returns the best networks found, and their error."""
     importance = examples.importance / examples.importance.sum()

@@ -25,12 +25,15 @@ class Sample:
     tip: Array | None = None
     direction: Array | None = None
     elevation: float = 0.0
+    aim_error: float = 0.0
 
     @classmethod
     def of(cls, t: float, posture: Posture, up: Array) -> "Sample":
         """The sample of a hand that was seen."""
         tip, direction = pointing_ray(posture.hand.skeleton)
-        return cls(t, posture.name, tip, direction, elevation(direction, up))
+        return cls(
+            t, posture.name, tip, direction, elevation(direction, up), posture.hand.aim_error
+        )
 
     def shows(self, step: Step) -> bool:
         """Whether this is the step's posture, aimed as it asks."""

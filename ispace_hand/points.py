@@ -34,6 +34,7 @@ class Hand:
     id: int
     skeleton: Array
     measured: bool = True  # False when the distance comes from an average hand size
+    aim_error: float = 0.0  # radians by which the index finger's measured direction may be off
 
     @property
     def points(self) -> Array:

@@ -118,7 +118,7 @@ def infos_from_rig(rig: Rig) -> list[CameraInfo]:
         rectify = cv2.stereoRectify(
             *pinholes, left.size, right.rotation, right.translation[:, None]
         )
-        rotations = list(rectify[:2])
+        rotations = [np.asarray(rotation, float) for rotation in rectify[:2]]
         shifts.append(rotations[1] @ right.translation)
         projections = [left.matrix] * 2
     return [

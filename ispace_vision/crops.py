@@ -1,5 +1,7 @@
 """Turned square regions of an image, which is what the networks look at."""
 
+import cmath
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +21,7 @@ class Crop:
     centre: Array
     side: float
     up: tuple[float, float] = (0.0, -1.0)
+    mirrored: bool = False
 
     @classmethod
     def around_palm(cls, centre: Array, size: float, along: Array) -> "Crop":
@@ -41,11 +44,21 @@ class Crop:
     def _axes(self) -> Array:
         """Columns: the crop's right and down, in the image."""
         x, y = self.up
-        return np.array([[-y, -x], [x, -y]])
+        right = -1 if self.mirrored else 1
+        return np.array([[-y * right, -x], [x * right, -y]])
+
+    def varied(self, zoom_out: float, degrees: float, mirrored: bool) -> "Crop":
+        """The same place, framed differently."""
+        turned = complex(*self.up) * cmath.rect(1, math.radians(degrees))
+        return Crop(self.centre, self.side * zoom_out, (turned.real, turned.imag), mirrored)
 
     def to_image(self, points: Array, resolution: int) -> Array:
         """Points (n, 2) of the cut-out, in the image."""
         return np.asarray((points / resolution - 0.5) * self.side @ self._axes.T + self.centre)
+
+    def from_image(self, pixels: Array, resolution: int) -> Array:
+        """The inverse of `to_image`."""
+        return np.asarray(((pixels - self.centre) @ self._axes / self.side + 0.5) * resolution)
 
     def cut(self, image: Array, resolution: int) -> Array:
         """The region as an upright square image. Beyond the image, its edge is repeated."""

@@ -1,24 +1,32 @@
-"""Fits one hand to what each camera saw."""
+"""Fits one hand with steady bones to what each camera saw."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from ispace_hand.points import AVERAGE_PALM_LENGTH, Array, unit
+from ispace_hand.points import AVERAGE_PALM_LENGTH, Array, length, unit
 from ispace_vision.camera import Camera
 from ispace_vision.networks import Sighting
 from ispace_vision.stereo import PALM_LANDMARKS, Match, View
 
 # A view's errors, as standard deviations in metres: small across its rays, large along them.
-_ACROSS_RAY, _ALONG_RAY = 0.002, 0.012
-_PIXEL_NOISE = 0.7
+_ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
+_PIXEL_NOISE = 0.3
+_BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
+_MEMORY = 60  # frames over which sizes are averaged
+# The landmarks at the ends of each finger's lowest bone. No two bones share one.
+_BASES, _MIDS = np.array([2, 5, 9, 13, 17]), np.array([3, 6, 10, 14, 18])
+_AIM = np.array([5, 8])  # the index knuckle and tip
+_IDENTITY = np.eye(3)
 
 
 def view_of(camera: Camera, sighting: Sighting) -> View:
     """The sighting as a 3D shape, using the network's own depths."""
-    behind_palm = (sighting.depths - sighting.depths[PALM_LANDMARKS].mean()) / camera.focal
+    behind_palm = (sighting.depths - sighting.depths[PALM_LANDMARKS].sum() / 5) / camera.focal
     shape = camera.rays(sighting.pixels) * np.maximum(1 + behind_palm, 0.2)[:, None]
-    return View(camera.centre, camera.rotation[2], shape, camera.focal)
+    noise = (_PIXEL_NOISE + sighting.doubt) / camera.focal
+    return View(camera.centre, camera.rotation[2], shape, noise)
 
 
 class HandFit:
@@ -26,6 +34,8 @@ class HandFit:
 
     def __init__(self) -> None:
         self.palm = AVERAGE_PALM_LENGTH  # metres
+        self.aim_error = 0.0  # radians, of the index finger when two cameras last saw it
+        self._bones = np.zeros(5)
         self._measurements = 0
 
     def from_one(self, view: View) -> Array:
@@ -38,14 +48,34 @@ class HandFit:
         Each view weighs a point by direction, so cameras far apart give true triangulation,
         while a short baseline gives only position and scale and leaves depth to the network.
         """
-        self._measurements = min(self._measurements + 1, 30)
+        shapes = np.array([view.shape for view in views])
+        depths = np.array(match.depths)[:, None]
+        drift = (np.array([view.noise for view in views]) * depths) ** 2
+        across, along = (
+            1 / (error**2 + drift)[..., None, None] for error in (_ACROSS_RAY, _ALONG_RAY)
+        )
+        rays = unit(shapes)
+        weights = across * _IDENTITY + (along - across) * (rays[..., :, None] * rays[..., None, :])
+        guesses = np.array([view.origin for view in views])[:, None] + shapes * depths[..., None]
+        covariances = np.linalg.inv(weights[0] + weights[1])
+        points = (covariances @ (weights @ guesses[..., None]).sum(axis=0))[..., 0]
+
+        self._measurements = min(self._measurements + 1, _MEMORY)
         self.palm += (match.palm - self.palm) / self._measurements
-        information, pull = np.zeros((21, 3, 3)), np.zeros((21, 3, 1))
-        for view, depth in zip(views, match.depths, strict=True):
-            across = _ACROSS_RAY**2 + (_PIXEL_NOISE * depth / view.focal) ** 2
-            rays = unit(view.shape)
-            along = rays[:, :, None] * rays[:, None, :]
-            weight = (np.eye(3) - along) / across + along / _ALONG_RAY**2
-            information += weight
-            pull += weight @ view.at_depth(depth)[:, :, None]
-        return np.asarray(np.linalg.solve(information, pull)[:, :, 0])
+        self._keep_bones(points, covariances)
+        # What the rig cannot resolve, and what the views disagree on.
+        variance = covariances[_AIM].trace(axis1=1, axis2=2).sum() + match.gaps[_AIM].max() ** 2 / 2
+        self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
+        return np.asarray(points)
+
+    def _keep_bones(self, points: Array, covariances: Array) -> None:
+        """Moves each bone's ends toward its usual length, mostly where they are least certain."""
+        bones = points[_MIDS] - points[_BASES]
+        lengths = length(bones)
+        self._bones += (lengths - self._bones) / self._measurements
+        directions = (bones / (lengths[:, None] + 1e-9))[..., None]
+        at_base, at_mid = covariances[_BASES] @ directions, covariances[_MIDS] @ directions
+        variance = ((at_base + at_mid) * directions).sum(axis=1) + _BONE_GIVE**2
+        pull = (self._bones - lengths)[:, None] / variance
+        points[_BASES] -= pull * at_base[..., 0]
+        points[_MIDS] += pull * at_mid[..., 0]

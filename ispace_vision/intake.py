@@ -30,7 +30,7 @@ class Intake:
         self._fitted: tuple[list[Size], Rig] | None = None
 
     def add_info(self, side: int, message: Any) -> None:
-        """Takes a CameraInfo of the left (0) or right (1) camera. A calibration file overrides it."""
+        """Takes the left (0) or right (1) CameraInfo. A calibration file overrides it."""
         info = CameraInfo.from_message(message)
         if self._calibration.rig is None and info != self._infos[side]:
             self._infos[side], self._fitted = info, None

@@ -1,7 +1,7 @@
 """The palm detector and the landmark network, on OpenVINO."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ PRECISIONS = ("auto", "f32")  # auto is bf16 where the processor has it
 _PALM_SIDE, _LANDMARK_SIDE = 192, 224
 _PALM_SCORE = 0.4  # lenient, because the landmark network has the last word
 _PALMS_PER_WINDOW = 4
+_DIM = 110  # grey level
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
 
 
@@ -29,6 +30,7 @@ class Sighting:
     pixels: Array  # (21, 2)
     depths: Array  # (21,) behind the wrist, in pixels. The network flattens these.
     presence: float  # 0 to 1
+    doubt: Array = field(default_factory=lambda: np.zeros(21))  # pixels, beyond the usual error
 
     @cached_property
     def crop(self) -> Crop:
@@ -80,6 +82,13 @@ class _Network:
 
     def __call__(self, crop: Crop, image: Array) -> list[Array]:
         rgb = cv2.cvtColor(crop.cut(image, len(self._input)), cv2.COLOR_BGR2RGB)
+        # Both networks lose hands in dim light and dark hands before bright walls, so lift those.
+        middle = rgb[
+            len(rgb) * 3 // 8 : len(rgb) * 5 // 8 : 4, len(rgb) * 3 // 8 : len(rgb) * 5 // 8 : 4
+        ]
+        level = max(cv2.mean(middle)) + 1
+        if level < _DIM:
+            rgb = cv2.LUT(rgb, _lift(round(level)))
         np.multiply(rgb, np.float32(1 / 255), out=self._input)
         self._request.infer(share_outputs=True)
         return self._outputs
@@ -99,6 +108,14 @@ def _compile(path: Path, precision: str) -> Any:
         "INFERENCE_PRECISION_HINT": "bf16" if fast else "f32",
     }
     return core.compile_model(core.read_model(path), "CPU", settings)
+
+
+@cache
+def _lift(level: int) -> Array:
+    """A tone curve that takes `level` to _DIM, and keeps black and white."""
+    gain = min(_DIM * (255 - level) / (level * (255 - _DIM)), 12)
+    levels = np.arange(256)
+    return np.asarray(np.rint(255 * gain * levels / (255 + (gain - 1) * levels)), np.uint8)
 
 
 def _grid(cells: int, anchors_per_cell: int) -> Array:

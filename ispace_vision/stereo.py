@@ -49,7 +49,7 @@ class View:
     origin: Array  # the optical centre
     axis: Array  # the optical axis
     shape: Array  # (21, 3) from the origin, scaled so that the palm lies at unit depth
-    focal: float  # pixels
+    noise: Array  # (21,) the error of each ray, in radians
 
     def at_depth(self, depth: float) -> Array:
         """The landmarks, if the palm is `depth` metres along the optical axis."""
@@ -67,7 +67,7 @@ class Match:
     depths: tuple[float, float]  # of the palm, in each camera
     palm: float  # metres
     size_ratio: float  # of the larger view's idea of the palm to the smaller's
-    miss: float  # the median gap between rays, in palm lengths
+    gaps: Array  # (21,) metres by which each landmark's rays pass each other
 
     @classmethod
     def of(cls, left: View, right: View) -> "Match":
@@ -82,7 +82,12 @@ class Match:
         )
         palms = sorted([first * palm_length(left.shape), second * palm_length(right.shape)])
         palm = sum(palms) / 2
-        return cls((first, second), palm, palms[1] / (palms[0] or 1e-9), _median(gaps) / abs(palm))
+        return cls((first, second), palm, palms[1] / (palms[0] or 1e-9), gaps)
+
+    @property
+    def miss(self) -> float:
+        """The median gap, in palm lengths."""
+        return _median(self.gaps) / (abs(self.palm) + 1e-9)
 
     @property
     def rays_meet(self) -> bool:

@@ -12,8 +12,13 @@ from ispace_hand.errors import InputError
 
 
 @click.command()
-@click.option("--camera", "cameras", multiple=True, metavar="DEV",
-              help="A webcam (0, /dev/video0) or video file: left, then again for right.")  # fmt: skip
+@click.option(
+    "--camera",
+    "cameras",
+    multiple=True,
+    metavar="DEV",
+    help="A webcam (0, /dev/video0) or video file: left, then again for right.",
+)
 def live(cameras: tuple[str, ...], **settings: Any) -> None:
     """Run the nodes of full.launch.py.
 

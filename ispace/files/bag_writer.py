@@ -32,8 +32,15 @@ FORMAT_VERSION = 1
 SKELETON_TOPIC = "/skeleton"  # a track's hand: the wrist and the 15 points as a PoseArray
 _FOREVER = QosTime(2**31 - 1, 2**32 - 1)
 _RELIABLE = Qos(
-    *(QosHistory.KEEP_LAST, 10, QosReliability.RELIABLE, QosDurability.VOLATILE),
-    *(_FOREVER, _FOREVER, QosLiveliness.AUTOMATIC, _FOREVER, False),
+    history=QosHistory.KEEP_LAST,
+    depth=10,
+    reliability=QosReliability.RELIABLE,
+    durability=QosDurability.VOLATILE,
+    deadline=_FOREVER,
+    lifespan=_FOREVER,
+    liveliness=QosLiveliness.AUTOMATIC,
+    liveliness_lease_duration=_FOREVER,
+    avoid_ros_namespace_conventions=False,
 )
 
 

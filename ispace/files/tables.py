@@ -34,8 +34,9 @@ class Table:
     def __init__(self, file: TextIO, landmark: str) -> None:
         self._lines = _bounded_lines(file)
         self._decimal_mark = ""
-        for self._header_row, line in enumerate(islice(self._lines, _HEADER_WITHIN), start=1):
-            for self._separator in _SEPARATORS:
+        for row, line in enumerate(islice(self._lines, _HEADER_WITHIN), start=1):
+            for separator in _SEPARATORS:
+                self._header_row, self._separator = row, separator
                 self.names = _column_names(next(self._reader([line]), []))
                 if landmark in self.names:
                     return

@@ -17,6 +17,6 @@ def cameras_to_play(bag: Bag, settings: Mapping[str, str]) -> list[CameraTopics]
 
 
 def played_on(cameras: list[CameraTopics]) -> list[str]:
-    """The left and right topic. They are relative, whatever the bag's were, to stay in our namespace."""
+    """The left and right topic: relative, whatever the bag's were, to stay in our namespace."""
     kind = "image_rect" if topics.is_rectified(cameras[0].image) else "image_raw"
     return [f"left/{kind}", f"right/{kind}" if len(cameras) == 2 else "none"]

@@ -79,7 +79,13 @@ def _carried(source: Any) -> dict[str, Any]:
 
 def _write_hand(hand: Hand) -> Any:
     wrist, *points = write_points(hand.skeleton)
-    return msg.Hand(id=hand.id, wrist=wrist, points=points, measured=bool(hand.measured))
+    return msg.Hand(
+        id=hand.id,
+        wrist=wrist,
+        points=points,
+        measured=bool(hand.measured),
+        aim_error=hand.aim_error,
+    )
 
 
 def _write_scene(scene: Scene) -> Any:

@@ -39,7 +39,7 @@ class FrameSubscription:
     def _refresh(self) -> None:
         for camera in self._cameras:
             camera.refresh()
-        # Once there is a right camera it stays required: if it dies, frames stop, and so does the robot.
+        # A right camera stays required once seen: if it dies, frames stop, and so does the robot.
         self.intake.cameras = len(self._cameras) if self._cameras[-1].found else 1
 
     def _on_image(self, side: int, message: Any) -> None:

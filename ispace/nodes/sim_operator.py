@@ -28,9 +28,11 @@ class SimOperatorNode(IspaceNode):
 
     def __init__(self) -> None:
         super().__init__("sim_operator")
-        rig = stereo_rig(placement=read_placement(SIMULATED_CALIBRATION))
+        rig = stereo_rig(
+            baseline=0.6, meeting_at=0.9, placement=read_placement(SIMULATED_CALIBRATION)
+        )
         self._studio, self._world = Studio(rig), World()
-        self._actor = Actor(Person(), np.array([0.14, 0.05, 0.85]))
+        self._actor = Actor(Person(), np.array([0.0, 0.05, 0.9]))
         self._script = Script(self._actor, self._world, rig.scene, self.get_logger().info).run()
         self._cameras = CameraPublishers(self, topics.IMAGES, rig)
         self._started_at = time.monotonic()

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from ispace.sim.figure import Figure, Person, turned
 from ispace.sim.poses import posture_angles
 from ispace_hand.frame import finger_directions
-from ispace_hand.points import INDEX_TIP, SKELETON_LANDMARKS, Array, unit
+from ispace_hand.points import INDEX_TIP, Array, unit
 
 _UP = np.array([0.0, -1.0, 0.0])
 _TREMOR = 0.002  # metres
@@ -73,7 +73,7 @@ class Actor:
         )
 
     def _skeleton(self, pose: Pose) -> Array:
-        return self.person.hand(pose.angles, pose.wrist, pose.turn).landmarks[SKELETON_LANDMARKS]
+        return self.person.hand(pose.angles, pose.wrist, pose.turn).skeleton
 
     def _aimed(self, pose: Pose, finger: int, direction: Array) -> Pose:
         present = finger_directions(self._skeleton(pose))[finger]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ispace_hand.joints import Build, landmarks
-from ispace_hand.points import AVERAGE_PALM_LENGTH, Array
+from ispace_hand.points import AVERAGE_PALM_LENGTH, SKELETON_LANDMARKS, Array
 
 # The ten tones of the Monk Skin Tone scale (Ellis Monk and Google, CC BY 4.0), as RGB.
 MONK_TONES = (
@@ -57,6 +57,11 @@ class Figure:
     person: Person
     landmarks: Array  # (21, 3), metres in the left optical frame
     axes: Array  # columns: across the palm, along the fingers, out of the palm
+
+    @property
+    def skeleton(self) -> Array:
+        """The wrist and the 15 points."""
+        return np.asarray(self.landmarks[SKELETON_LANDMARKS])
 
 
 def turned(lean: float = 0, tilt: float = 0, twist: float = 0) -> Array:

@@ -1,4 +1,4 @@
 # Where the simulator's cameras stand. The robot starts at the origin, facing along x.
 version: 1
-position: [-1.0, -1.0, 1.3]
+position: [-0.6, 1.3, 1.3]
 roll_pitch_yaw: [0, 5, 0]

@@ -16,6 +16,7 @@ _THUMBS = {
 _BENDS = {
     "straight": ((-10, -4, -3), (18, 14, 10)),
     "folded": ((52, 88, 25), (98, 115, 70)),
+    "clenched": ((68, 90, 30), (100, 112, 70)),
     "any": ((-10, 0, 0), (98, 115, 70)),
 }
 _SPLAYS = {
@@ -39,21 +40,25 @@ _POSTURES = {
 }
 BUILT_IN = tuple(_POSTURES)[:6]
 OTHERS = tuple(_POSTURES)[6:]
-_FOLDED_SPLAY = np.array([-3.0, 4.0, 12.0, 20.0])  # folded fingertips converge on the ball of the thumb
+_FOLDED_SPLAY = np.array(
+    [0.0, 3.0, 7.0, 12.0]
+)  # folded fingertips converge on the ball of the thumb
 
 
 def posture_angles(name: str, rng: np.random.Generator | None = None) -> Array:
     """Angles (5, 4) of one person's way to show the posture, or of the typical way."""
     variants = _POSTURES[name]
     thumb, splay, straight = variants[rng.integers(len(variants)) if rng else 0]
-    return _angles(thumb, splay, ["straight" if s == "1" else "folded" for s in straight], rng)
+    return _angles(thumb, splay, ["straight" if s == "1" else "clenched" for s in straight], rng)
 
 
 def any_angles(rng: np.random.Generator) -> Array:
     """Angles (5, 4) from the whole space of hands, most often with fingers up or down."""
+    if rng.random() < 0.3:
+        return posture_angles(tuple(_POSTURES)[rng.integers(len(_POSTURES))], rng)
     share_straight = rng.uniform(0.1, 0.9)
-    chances = [0.8 * share_straight, 0.8 * (1 - share_straight), 0.2]
-    bends = [tuple(_BENDS)[i] for i in rng.choice(3, 4, p=chances)]
+    chances = [0.8 * share_straight, *[0.4 * (1 - share_straight)] * 2, 0.2]
+    bends = [tuple(_BENDS)[i] for i in rng.choice(4, 4, p=chances)]
     thumb = "any" if rng.random() < 0.25 else tuple(_THUMBS)[rng.integers(5)]
     return _angles(thumb, tuple(_SPLAYS)[rng.integers(4)], bends, rng)
 

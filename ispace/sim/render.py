@@ -8,27 +8,30 @@ from ispace_hand.points import Array, unit
 from ispace_vision.camera import Camera
 
 _DETAIL = 64  # pixels per palm length at most; a nearer hand is drawn at this and enlarged
-_BLEND = 0.035  # palm lengths over which touching parts melt into one surface
+_BLEND = 0.024  # palm lengths over which touching parts melt into one surface
 _LIGHT = np.array([-0.3, -0.5, -0.8])
 
-# Points beyond the landmarks, in palm lengths from the wrist: two beside it, two toward the elbow.
-_EXTRA = np.array([[-0.13, 0, 0], [0.16, 0, 0], [-0.1, -1.5, -0.05], [0.14, -1.5, -0.05]])
+# Points beyond the landmarks, in palm lengths from the wrist: two beside it, three toward the elbow.
+_EXTRA = np.array(
+    [[-0.13, 0, 0], [0.16, 0, 0], [-0.1, -1.5, -0.05], [0.14, -1.5, -0.05], [0.02, -1.5, -0.05]]
+)
 # From point, to point, and the radius at each, in palm lengths.
 _PARTS = np.array(
     [
         *[(21, 1, 0.19, 0.2), (1, 2, 0.2, 0.14), (2, 3, 0.125, 0.11), (3, 4, 0.11, 0.09)],
         *[
-            (2, 5, 0.1, 0.09), (2, 9, 0.1, 0.1),
+            (2, 5, 0.1, 0.09),
+            (2, 9, 0.1, 0.1),
             (1, 5, 0.17, 0.12),
             (21, 5, 0.18, 0.135),
             (0, 9, 0.18, 0.135),
             (22, 13, 0.18, 0.13),
         ],
-        *[(22, 17, 0.19, 0.125), (21, 23, 0.18, 0.27), (22, 24, 0.18, 0.27)],
+        *[(22, 17, 0.19, 0.125), (21, 23, 0.18, 0.27), (22, 24, 0.18, 0.27), (0, 25, 0.19, 0.3)],
         *[
             (root + bone, root + bone + 1, size * radii[0], size * radii[1])
             for root, size in ((5, 1.0), (9, 1.0), (13, 0.95), (17, 0.86))
-            for bone, radii in enumerate([(0.118, 0.108), (0.108, 0.095), (0.095, 0.083)])
+            for bone, radii in enumerate([(0.145, 0.122), (0.118, 0.104), (0.104, 0.09)])
         ],
     ]
 )
@@ -138,7 +141,7 @@ def _colour(points: Array, surface: Array, figure: Figure, detail: float) -> Arr
     skin = np.array(list(MONK_TONES[person.tone - 1].to_bytes(3, "little")), np.float32)
     colour = cv2.cvtColor(cv2.blur(marks, (2, 2)), cv2.COLOR_GRAY2BGR) * (skin / 128)
     if person.sleeve:
-        elbow = (points[23] + points[24]) / 2 - points[0]
+        elbow = points[25] - points[0]
         rows, columns = np.ogrid[: surface.shape[0], : surface.shape[1]]
         dx, dy, dz = unit(elbow)
         x, y, z = points[0]

@@ -8,7 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from ispace.sim.figure import Figure, Person, turned
 from ispace.sim.render import draw_hand
-from ispace_hand.points import SKELETON_LANDMARKS, Array
+from ispace_hand.joints import Build, landmarks
+from ispace_hand.points import AVERAGE_PALM_LENGTH, SKELETON_LANDMARKS, Array
 from ispace_vision.camera import Camera
 from ispace_vision.crops import Crop
 from ispace_vision.fusion import HandFit, view_of
@@ -16,7 +17,16 @@ from ispace_vision.networks import Networks
 from ispace_vision.spotting import settle
 
 _SIDE = 200  # pixels
-_MISREAD = 0.25  # palm lengths of mean error, past which the network has not found the hand
+# Palm lengths of error at any landmark, past which the network saw another posture altogether.
+# Learning from those would only teach the CFNNs to doubt every hand.
+_MISREAD = 0.35
+
+
+def skeletons_of(poses: Iterable[Array], rng: np.random.Generator) -> Array:
+    """The true skeletons (n, 16, 3) of these joint angles, each on another person's hand."""
+    angles = np.array(list(poses))
+    unit_palms = landmarks(angles, Build.random(rng, (len(angles),)))
+    return np.asarray(AVERAGE_PALM_LENGTH * unit_palms[:, SKELETON_LANDMARKS])
 
 
 def with_modelled_errors(skeletons: Array, rng: np.random.Generator) -> Array:
@@ -24,7 +34,7 @@ def with_modelled_errors(skeletons: Array, rng: np.random.Generator) -> Array:
     count = len(skeletons)
     turns = Rotation.from_quat(rng.normal(size=(count, 4))).as_matrix()
     seen = (skeletons - skeletons[:, :1]) @ turns
-    seen[..., 2] *= np.minimum(rng.uniform(0.4, 1.4, (count, 1)), 1)
+    seen[..., 2] *= np.minimum(rng.uniform(0.5, 1.5, (count, 1)), 1)
     noise = rng.normal(size=seen.shape) * rng.uniform(0.0005, 0.004, (count, 1, 1))
     return np.asarray(seen + noise * [1, 1, 1.5])
 
@@ -35,7 +45,7 @@ def through_the_finder(
     """Renders each pose, and yields its true skeleton and the one that the network saw."""
     for angles in poses:
         distance = rng.uniform(0.45, 1.6)
-        focal = distance * rng.uniform(350, 750)
+        focal = distance * rng.uniform(300, 650)
         camera = Camera(np.array([[focal, 0, _SIDE / 2], [0, focal, _SIDE / 2], [0, 0, 1]]))
         twist = rng.choice([0, 180], p=[0.6, 0.4]) + rng.normal(0, 45)
         turn = turned(rng.uniform(-180, 180), rng.normal(0, 25), twist)
@@ -46,10 +56,10 @@ def through_the_finder(
         sighting = settle(networks, image, Crop.around_landmarks(pixels))
         if sighting is None:
             continue
-        error = np.linalg.norm(sighting.pixels - pixels, axis=1).mean() * distance / focal
+        error = np.linalg.norm(sighting.pixels - pixels, axis=1).max() * distance / focal
         if error < _MISREAD * figure.person.palm:
             seen = HandFit().from_one(view_of(camera, sighting))
-            yield figure.landmarks[SKELETON_LANDMARKS], seen[SKELETON_LANDMARKS]
+            yield figure.skeleton, seen[SKELETON_LANDMARKS]
 
 
 def photograph(

@@ -10,7 +10,7 @@ from ispace.sim.actor import Actor, Pose
 from ispace.sim.robot import Robot
 from ispace_hand.scene import Scene
 
-TARGET = (0.4, 0.95)  # on the floor, 2 m from the operator's hand
+TARGET = (-0.25, -0.65)  # on the floor, 2 m from the operator's hand
 TARGET_TOLERANCE = 0.3  # metres
 _TRIES = 3
 

@@ -20,7 +20,7 @@ def stereo_rig(
     meeting_at: float = np.inf,
     placement: Placement | None = None,
 ) -> Rig:
-    """Two webcams, the right one turned to look at the point `meeting_at` metres before the left."""
+    """Two webcams, the right one turned to the point `meeting_at` metres before the left."""
     left = Camera.typical(size)
     angle = 2 * np.arcsin(baseline / 2 / meeting_at)
     centre = baseline * np.array([np.cos(angle / 2), 0, np.sin(angle / 2)])
@@ -62,8 +62,8 @@ def _room(camera: Camera, seed: int, plain: bool) -> Array:
     shades = np.linspace((178, 166, 150), (128, 118, 106), height).astype(np.uint8)
     image = np.ascontiguousarray(shades[:, None].repeat(width, axis=1))
     rng = np.random.default_rng(seed)
-    for _ in range(0 if plain else 26):
-        corner, extent = rng.uniform((-5, -2), (4, 1.6)), rng.uniform(0.2, 1.0, 2)
+    for _ in range(0 if plain else 50):
+        corner, extent = rng.uniform((-9, -2), (4, 1.6)), rng.uniform(0.2, 1.0, 2)
         outline = corner + extent * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
         board = np.column_stack([outline, np.full(4, 4.5)])
         colour = (rng.uniform(60, 200) + rng.normal(0, 22, 3)).clip(0, 255).tolist()

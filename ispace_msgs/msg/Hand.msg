@@ -4,3 +4,4 @@ uint32 id                       # Stays the same while the hand is tracked.
 geometry_msgs/Point wrist
 geometry_msgs/Point[15] points  # Base, mid and tip of thumb, index, middle, ring and little.
 bool measured                   # False when the distance comes from an average hand size.
+float32 aim_error               # Radians by which the index finger's measured direction may be off.

@@ -1,0 +1,49 @@
+"""CPU time per frame against MediaPipe Hands, side by side. Decoding and start-up are left out."""
+
+import statistics
+import time
+
+import click
+
+from bench import NO_PROFILE, clips, print_table
+from bench.peer import run_peer
+from ispace.pipeline import Pipeline
+from ispace.profile import Profile
+from ispace.vision import Vision
+
+# Name: the clip, the hands that the peer looks for, and our precision.
+CASES = {
+    "stereo_desk": (clips.desk, 1, "auto"),
+    "stereo_desk, f32": (clips.desk, 1, "f32"),
+}
+
+
+def run_ours(clip, precision):
+    """CPU seconds over all threads, from pixels to the command."""
+    vision, pipeline = Vision("learned", precision), Pipeline(Profile(NO_PROFILE))
+    start = time.process_time()
+    for frame in clip:
+        pipeline(vision(frame))
+    return time.process_time() - start
+
+
+def measure(name, repeats):
+    make, hands, precision = CASES[name]
+    clip = make()
+    runs = [(run_peer(clip, hands)[0], run_ours(clip, precision)) for _ in range(repeats)]
+    peer, ours = (1000 * statistics.median(times) / len(clip) for times in zip(*runs, strict=True))
+    return name, f"{peer:.2f}", f"{ours:.2f}", f"{peer / ours:.1f}x"
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--repeats", default=3)
+def main(words, repeats):
+    """Measures the cases whose names hold all the WORDS."""
+    names = [name for name in CASES if all(word in name for word in words)]
+    rows = (measure(name, repeats) for name in names)
+    print_table(["Case", "MediaPipe, ms", "ispace, ms", "Less CPU"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Datasets, training, evaluation and teaching, as the commands and the trainer node do them."""
