@@ -27,6 +27,12 @@ def is_rectified(image_topic: str) -> bool:
     return any(part.startswith(("image_rect", "rect")) for part in image_topic.split("/"))
 
 
+def forms_of(image_topic: str) -> list[str]:
+    """The topics on which this camera's images may come, best first."""
+    names = dict.fromkeys([image_topic, image_topic.replace("image_raw", "image_rect")])
+    return [name + suffix for name in names for suffix in ("", COMPRESSED)]
+
+
 def info_topic(image_topic: str) -> str:
     """Where a camera's CameraInfo is, by convention: beside its images."""
     camera, slash, _ = image_topic.removesuffix(COMPRESSED).rpartition("/")

@@ -36,7 +36,7 @@ class Fim:
         rise = (finger_directions(skeletons) @ up).clip(-1, 1)
         elevation = np.degrees(np.arcsin(rise))[:, None]
         off = np.maximum(self._lowest - elevation, elevation - self._highest)
-        aimed = (1 - off / _ELEVATION_SLOPE).clip(0, 1)
+        aimed = 1 - (off / _ELEVATION_SLOPE).clip(0, 1)
         return np.concatenate([intersection_height(found, self._targets), aimed], axis=-1)
 
     def degrees(self, fits: Array) -> Array:

@@ -35,6 +35,7 @@ class Identifier:
 
     def _name(self, hand: Hand, fits: Array, degrees: Array, peaks: Array) -> Posture:
         best, second = np.argsort(-degrees, kind="stable")[:2].tolist()
+        degrees = np.maximum(degrees, 0)
         name, degree = self.fim.names[best], float(degrees[best])
         limit = self.fim.limit(fits, peaks, best)
         accepted = degree >= self.threshold

@@ -34,7 +34,10 @@ class Trapezoids:
 
 
 def intersection_height(found: Triangles, wanted: Trapezoids) -> Array:
-    """The highest membership that any value has in both sets. Shapes broadcast."""
+    """The highest membership that any value has in both sets. Shapes broadcast.
+
+    For sets that do not meet it goes on below zero, so that near misses can still be ranked.
+    """
     short = (wanted.low - found.peak) / (found.upper - found.peak + wanted.slope)
     over = (found.peak - wanted.high) / (found.peak - found.lower + wanted.slope)
-    return np.asarray((1 - np.maximum(short, over)).clip(0, 1))
+    return np.asarray(1 - np.maximum(np.maximum(short, over), 0))

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from ispace_hand.points import SKELETON_LANDMARKS, Array, Hand
+from ispace_vision.camera import Camera
 from ispace_vision.crops import Crop
 from ispace_vision.flow import Glance
-from ispace_vision.fusion import HandFit
+from ispace_vision.fusion import HandFit, view_of
+from ispace_vision.stereo import Match
 
 # Seconds between looks at a hand that seems unchanged. It bounds how late an open hand is seen.
 LOOK_INTERVAL = 0.095
+_CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
+_AIM_ERROR_OF_ONE_VIEW = 0.3  # radians
 _NEVER = -float("inf")
 
 
@@ -42,3 +47,26 @@ class Track:
                 )
             ]
         return []
+
+    def from_one_view(self, cameras: tuple[Camera, ...]) -> Array:
+        """The landmarks from the best camera alone, at the distance that the hand's size implies."""
+        side, glance = self._best()
+        return self.fit.from_one(view_of(cameras[side], glance.sighting))
+
+    def hand(self, t: float, cameras: tuple[Camera, ...]) -> Hand:
+        """The hand now. If the two views no longer fit together, the older one is dropped."""
+        side, best = self._best()
+        self.last, self.seen_at = (side, best.crop), t
+        views = [view_of(c, g.sighting) for c, g in zip(cameras, self.glances, strict=True) if g]
+        if len(views) == 2:
+            if (match := Match.of(*views)).is_hand:
+                self.matched_at = t
+                points = self.fit.from_two(views, match)
+                return Hand(self.id, points[SKELETON_LANDMARKS], True, self.fit.aim_error)
+            self.glances[1 - side], views = None, [views[side]]
+        points, measured = self.fit.from_one(views[0]), t - self.matched_at <= _CARRY_ON
+        return Hand(self.id, points[SKELETON_LANDMARKS], measured, _AIM_ERROR_OF_ONE_VIEW)
+
+    def _best(self) -> tuple[int, Glance]:
+        seen = [(side, glance) for side, glance in enumerate(self.glances) if glance]
+        return max(seen, key=lambda entry: (entry[1].looked_at, entry[1].sighting.presence))

@@ -39,12 +39,14 @@ def replay(
     from ispace.pipeline import Pipeline
     from ispace.results import Comparison
     from ispace.sources import SourceOptions, moments
+    from ispace_vision.rig_check import RIG_FAULTS
 
     refuse_overwriting([*sources, expect], [output, video, bag])
     comparison = Comparison(expect) if expect else None
     outcomes = replaying.replay(
         moments(sources, SourceOptions(**options)), Pipeline(chosen_profile())
     )
+    faults: dict[str, float] = {}
     with ExitStack() as stack:
         sinks = [stack.enter_context(replaying.video_sink(video))] if video else []
         sinks += [stack.enter_context(replaying.bag_sink(bag, storage))] if bag else []
@@ -57,6 +59,12 @@ def replay(
                 sink(outcome)
             if comparison:
                 comparison.add(outcome.result)
+            if fault := outcome.postures.fault:
+                faults.setdefault(fault, outcome.result["t"])
+    for fault, t in faults.items():  # the outputs are whole, so nothing is lost by failing now
+        if fault in RIG_FAULTS:
+            raise InputError(f"at {t:.1f} s, {fault}")
+        click.echo(f"At {t:.1f} s, {fault}.", err=True)
     if comparison and (difference := comparison.first_difference()):
         click.echo(f"Differs from {expect}: {difference}", err=True)
         sys.exit(1)

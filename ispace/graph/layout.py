@@ -92,12 +92,7 @@ def _around_a_bag(
     names: list[str], settings: dict[str, Any], played: dict[str, str]
 ) -> list[NodeSpec]:
     """The player tells the gestures node the bag's time, on a clock that disturbs nobody else."""
-    from ispace.files.bags import Bag
-    from ispace.graph.playback import cameras_to_play, played_on
-
     bag = Path(settings["bag"])
-    with Bag(bag) as opened:
-        settings |= zip(played, played_on(cameras_to_play(opened, played)), strict=True)
     placement = (bag if bag.is_dir() else bag.parent) / "placement.yaml"
     if not settings["calibration"] and placement.is_file():
         settings["calibration"] = str(placement)

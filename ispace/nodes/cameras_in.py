@@ -13,7 +13,7 @@ _KINDS = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": Com
 
 
 class CameraSubscription:
-    """One camera's images, raw if it offers them and else compressed, and its CameraInfo."""
+    """One camera's images, in the best form that it offers, and its CameraInfo."""
 
     def __init__(
         self,
@@ -22,15 +22,12 @@ class CameraSubscription:
         on_image: Callable[[Any], None],
         on_info: Callable[[Any], None],
     ) -> None:
-        self._node, self._topic = node, node.resolve_topic_name(topic)
+        self.topic = ""  # that the images come on, once the camera has been seen to publish
+        self._node = node
+        self._candidates = [node.resolve_topic_name(each) for each in topics.forms_of(topic)]
         self._info_topic = node.resolve_topic_name(topics.info_topic(topic))
         self._on_image, self._on_info = on_image, on_info
         self._subscriptions: dict[Callable[[Any], None], tuple[Any, Any]] = {}
-
-    @property
-    def found(self) -> bool:
-        """Whether the camera has ever been seen to publish."""
-        return self._on_image in self._subscriptions
 
     def refresh(self) -> None:
         """Follows the publishers as they come, go or change. Call this a few times a second."""
@@ -39,10 +36,11 @@ class CameraSubscription:
             latched = all(each.qos_profile.durability == LATCHED.durability for each in publishers)
             qos = LATCHED if latched and _reliable(publishers) else _matching(publishers)
             self._subscribe(CameraInfo, self._info_topic, self._on_info, qos)
-        for topic in (self._topic, self._topic + topics.COMPRESSED):
+        for topic in self._candidates:
             if publishers := [each for each in publishers_of(topic) if each.topic_type in _KINDS]:
                 kind = _KINDS[publishers[0].topic_type]
                 self._subscribe(kind, topic, self._on_image, _matching(publishers))
+                self.topic = topic
                 return
 
     def _subscribe(self, kind: Any, topic: str, callback: Callable[[Any], None], qos: Any) -> None:

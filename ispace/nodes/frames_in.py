@@ -21,16 +21,19 @@ class FrameSubscription:
         self, node: IspaceNode, settings: dict[str, Any], on_frame: Callable[[Frame, Any], None]
     ) -> None:
         self._node, self._on_frame = node, on_frame
-        names = [settings["left_image"], settings["right_image"]]
-        rectified = topics.is_rectified(names[0])
         path = Path(settings["calibration"]) if settings["calibration"] else None
-        calibration = read_calibration(path, rectified)
-        if names[1] == "none" or (calibration.rig and len(calibration.rig.cameras) == 1):
+        raw, rectified = (read_calibration(path, each) for each in (False, True))
+        self._intakes = [
+            Intake(raw, 1, False, settings["max_skew"]),
+            Intake(rectified, 1, True, settings["max_skew"]),
+        ]
+        self.intake = self._intakes[0]
+        names = [settings["left_image"], settings["right_image"]]
+        if names[1] == "none" or (raw.rig and len(raw.rig.cameras) == 1):
             names.pop()
-        self.intake = Intake(calibration, 1, rectified, settings["max_skew"])
         self._cameras = [
             CameraSubscription(
-                node, name, partial(self._on_image, side), partial(self.intake.add_info, side)
+                node, name, partial(self._on_image, side), partial(self._on_info, side)
             )
             for side, name in enumerate(names)
         ]
@@ -39,8 +42,13 @@ class FrameSubscription:
     def _refresh(self) -> None:
         for camera in self._cameras:
             camera.refresh()
+        self.intake = self._intakes[topics.is_rectified(self._cameras[0].topic)]
         # A right camera stays required once seen: if it dies, frames stop, and so does the robot.
-        self.intake.cameras = len(self._cameras) if self._cameras[-1].found else 1
+        self.intake.cameras = len(self._cameras) if self._cameras[-1].topic else 1
+
+    def _on_info(self, side: int, message: Any) -> None:
+        for intake in self._intakes:
+            intake.add_info(side, message)
 
     def _on_image(self, side: int, message: Any) -> None:
         try:

@@ -10,10 +10,10 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from ispace import topics
-from ispace.files.bag_topics import RAW_IMAGE
+from ispace.files.bag_topics import RAW_IMAGE, camera_topics
 from ispace.files.bags import Bag
+from ispace.files.documents import blaming
 from ispace.graph.layout import CLOCK
-from ispace.graph.playback import cameras_to_play, played_on
 from ispace.nodes.base import STREAM, IspaceNode
 from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import Postures
@@ -29,9 +29,14 @@ class PlayerNode(IspaceNode):
     def __init__(self) -> None:
         super().__init__("player")
         self._bag = Bag(Path(self.settings["bag"]))
-        self._cameras = cameras_to_play(self._bag, self.settings)
+        named = [self.settings["left_image"], self.settings["right_image"]]
+        chosen = [name for name in named if name not in (*topics.IMAGES, "none")]
+        with blaming(self._bag.path):
+            self._cameras = camera_topics(self._bag.types, chosen)[: 2 - named.count("none")]
         self._outlets: dict[str, Any] = {}
-        for camera, name in zip(self._cameras, played_on(self._cameras), strict=False):
+        for camera, side in zip(self._cameras, topics.SIDES, strict=False):
+            # Relative, whatever the bag's names were, so that they stay in our namespace.
+            name = f"{side}/image_{'rect' if topics.is_rectified(camera.image) else 'raw'}"
             raw = self._bag.types[camera.image] == RAW_IMAGE
             kind, name = (Image, name) if raw else (CompressedImage, name + topics.COMPRESSED)
             self._outlets[camera.image] = self.create_publisher(kind, name, STREAM)

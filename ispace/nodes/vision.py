@@ -21,4 +21,7 @@ class VisionNode(IspaceNode):
         self._frames = FrameSubscription(self, self.settings, self._on_frame)
 
     def _on_frame(self, frame: Frame, header: Any) -> None:
-        self._hands.publish(write_hands(self._vision(frame), header))
+        hands = self._vision(frame)
+        self._hands.publish(write_hands(hands, header))
+        if hands.fault:
+            self.complain(hands.fault)

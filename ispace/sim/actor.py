@@ -32,7 +32,7 @@ class Actor:
     ) -> None:
         self.person, self.home, self._rng = person, wrist, rng
         self._from = self._to = self.pose("fist")
-        self._start, self._seconds = -np.inf, 1.0
+        self._start, self._seconds = -float("inf"), 1.0
 
     def pose(self, posture: str, lean: float = 0.0) -> Pose:
         """The posture at the home position, leaning by degrees toward the actor's left."""
