@@ -1,5 +1,7 @@
 """The folder of a user's own postures, gestures and weights, laid over the built-in ones."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from ispace_hand.postures import STOP_POSTURE
 
 BUILT_IN_POSTURES = Path(str(files("ispace_fuzzy") / "postures.yaml"))
 BUILT_IN_GESTURES = Path(str(files("ispace_gestures") / "gestures.yaml"))
-SHIPPED_WEIGHTS = Path(str(files("ispace_fuzzy") / "weights" / "wide.npz"))
+SHIPPED_WEIGHTS = Path(str(files("ispace_fuzzy") / "weights" / "paper.npz"))
 
 
 class Profile:
@@ -29,6 +31,34 @@ class Profile:
         self.postures_file = self.folder / "postures.yaml"
         self.gestures_file = self.folder / "gestures.yaml"
         self.weights_file = self.folder / "weights.npz"
+        self.weights_history = self.folder / "weights-history"
+        self.recordings = self.folder / "recordings"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other processes from changing the profile. A kill releases the lock."""
+        from filelock import FileLock
+
+        lock = FileLock(self.folder / ".lock")
+        with blaming(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @staticmethod
+    def state_of(*paths: Path) -> list[tuple[int, ...]]:
+        """A value that changes whenever one of the files does."""
+        states: list[tuple[int, ...]] = []
+        for path in paths:
+            try:
+                status = path.stat()
+                states.append((status.st_ino, status.st_size, status.st_mtime_ns))
+            except OSError:
+                states.append(())
+        return states
 
     def modelbase(self) -> ModelBase:
         """The built-in postures, and the user's in place of any with the same name."""

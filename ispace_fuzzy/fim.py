@@ -21,8 +21,9 @@ class Fim:
         self.names = tuple(modelbase.postures)
         variants = [variant for each in modelbase.postures.values() for variant in each]
         counts = [len(each) for each in modelbase.postures.values()]
+        self.variant_names = tuple(np.repeat(self.names, counts).tolist())
         self._starts = np.cumsum([0, *counts])
-        self._targets = variant_targets(variants, "medium")
+        self.targets = variant_targets(variants, "medium")
         self._directions = [
             [variant.direction.get(finger, "any") for finger in FINGERS]  # type: ignore[call-overload]
             for variant in variants
@@ -37,11 +38,11 @@ class Fim:
         elevation = np.degrees(np.arcsin(rise))[:, None]
         off = np.maximum(self._lowest - elevation, elevation - self._highest)
         aimed = 1 - (off / _ELEVATION_SLOPE).clip(0, 1)
-        return np.concatenate([intersection_height(found, self._targets), aimed], axis=-1)
+        return np.concatenate([intersection_height(found, self.targets), aimed], axis=-1)
 
-    def degrees(self, fits: Array) -> Array:
-        """The degree (hands, postures) of each posture, in the order of `names`."""
-        return np.maximum.reduceat(fits.min(axis=-1), self._starts[:-1], axis=-1)
+    def degrees(self, of_variants: Array) -> Array:
+        """The degree (hands, postures) in the order of `names`, from each variant's lowest β."""
+        return np.maximum.reduceat(of_variants, self._starts[:-1], axis=-1)
 
     def limit(self, fits: Array, peaks: Array, posture: int) -> str:
         """In words, what holds a posture's degree down for one hand's fits and feature peaks."""
@@ -51,7 +52,7 @@ class Fim:
         if fits[variant, feature] >= 1:
             return "every feature fits"
         if feature < FEATURE_COUNT:
-            return complaint(feature, bool(peaks[feature] > self._targets.high[variant, feature]))
+            return complaint(feature, bool(peaks[feature] > self.targets.high[variant, feature]))
         finger = feature - FEATURE_COUNT
         name = FINGERS[finger] + (" finger" if finger else "")
         return f"the {name} does not point {self._directions[variant][finger]}"

@@ -28,7 +28,13 @@ class Identifier:
         if seen.hands:
             skeletons = np.array([hand.skeleton for hand in seen.hands])
             fits = self.fim.fits(models.features, skeletons, seen.scene.up)
-            rows = zip(seen.hands, fits, self.fim.degrees(fits), models.features.peak, strict=True)
+            rows = zip(
+                seen.hands,
+                fits,
+                self.fim.degrees(fits.min(axis=-1)),
+                models.features.peak,
+                strict=True,
+            )
             postures = [self._name(*row) for row in rows]
         model_id = f"{models.model_id}-{self._vocabulary_id}"
         return Postures(seen.t, tuple(postures), seen.scene, model_id, seen.fault)

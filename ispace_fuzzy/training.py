@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ispace_fuzzy.cfnn import Cfnn, network_inputs
+from ispace_fuzzy.cfnn import Cfnn, Ring, network_inputs
 from ispace_fuzzy.features import exact_features
-from ispace_fuzzy.loss import LEVELS, Loss, from_vector, to_vector
+from ispace_fuzzy.loss import LEVELS, PEAK_ONLY, Loss, from_vector, to_vector
 from ispace_fuzzy.numbers import Trapezoids
 from ispace_fuzzy.optimisers import DEFAULT_OPTIMISER, minimise
 from ispace_fuzzy.targets import feature_targets
@@ -58,3 +59,11 @@ def fit(
     loss = Loss(network.ring, inputs, examples.targets, importance, levels)
     vector, error = minimise(loss, to_vector(network), optimiser, evaluations, good_enough, report)
     return from_vector(network.ring, vector), error
+
+
+def fit_from_scratch(
+    ring: Ring, examples: Examples, evaluations: int, seed: int = 0, **options: Any
+) -> Cfnn:
+    """Fits the peaks first, which costs a fifth as much, and then all levels for a tenth as long."""
+    network, _ = fit(Cfnn.random(ring, seed), examples, evaluations, levels=PEAK_ONLY, **options)
+    return fit(network, examples, max(evaluations // 10, 2), **options)[0]

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from ispace_gestures.gesturebase import Gesture
 from ispace_gestures.history import TIME_TOLERANCE, History, Sample
+from ispace_gestures.movements import LONGEST
 from ispace_hand.postures import UNKNOWN
 
 _FLICKER = 0.25  # seconds for which a posture may go unrecognised without being released
-_MOVEMENT_SECONDS = 1.8  # the longest that a movement takes, since only its end is known
 _NEVER = -float("inf")
 
 
@@ -37,7 +37,7 @@ class _Chain:
             if step.still and sample.shows(step) and sample.t <= self.open_until[index]:
                 # Taking aim is part of the step, however long that takes.
                 self.open_until[index] = max(self.open_until[index], sample.t + _FLICKER)
-            duration = _MOVEMENT_SECONDS if step.movement else step.hold
+            duration = LONGEST if step.movement else step.hold
             if sample.t - duration > self.open_until[index] + TIME_TOLERANCE:
                 continue
             made = [sample] if step.movement and movement == step.movement else history.hold(step)

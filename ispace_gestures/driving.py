@@ -6,7 +6,7 @@ import numpy as np
 
 from ispace_gestures.gesturebase import Gesture, Limits
 from ispace_hand.pointing import pointing_ray
-from ispace_hand.points import Hand, unit
+from ispace_hand.points import Hand
 from ispace_hand.scene import Scene
 
 Velocity = tuple[float, float]  # m/s forward, rad/s counter-clockwise
@@ -32,11 +32,7 @@ def wanted_velocity(gesture: Gesture, hand: Hand, scene: Scene, limits: Limits) 
 
 def _steering(hand: Hand, scene: Scene) -> tuple[float, float]:
     _, finger = pointing_ray(hand.skeleton)
-    # The operator faces the left camera, so their left is the right of its image.
-    left = unit(np.cross([0.0, 0.0, 1.0], scene.up))
-    if not left.any():  # a camera that looks straight down
-        left = np.array([1.0, 0.0, 0.0])
-    sideways, upward = float(finger @ left), float(finger @ scene.up)
+    sideways, upward = -float(finger @ scene.operators_right), float(finger @ scene.up)
     if math.hypot(sideways, upward) < _READABLE:
         return STILL
     lean = math.degrees(math.atan2(sideways, upward))

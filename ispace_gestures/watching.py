@@ -1,11 +1,12 @@
 """Gives each followed hand its own gesture detector."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ispace_gestures.detector import Completion, Detector
 from ispace_gestures.following import Follower, Trail
 from ispace_gestures.gesturebase import Gesture
 from ispace_gestures.history import Sample
+from ispace_gestures.movements import MovementReader
 from ispace_hand.postures import Postures
 
 
@@ -15,6 +16,7 @@ class Watched:
 
     trail: Trail
     detector: Detector
+    reader: MovementReader = field(default_factory=MovementReader)
     completed: Completion | None = None
     movement: str | None = None
 
@@ -39,6 +41,7 @@ class Watcher:
             # What only one of two cameras sees may be a picture. It can stop, but not command.
             if posture and (posture.hand.measured or not stereo):
                 sample = Sample.of(frame.t, posture, frame.scene.up)
+            hand.movement = hand.reader(frame.t, posture, frame.scene)
             hand.completed = hand.detector(sample, hand.movement)
         return self._hands
 

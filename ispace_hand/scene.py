@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from ispace_hand.points import Array, Hand
+from ispace_hand.points import Array, Hand, unit
 
 # A level optical frame that looks along the map's x axis (REP-103).
 LEVEL = np.array([[0.0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
@@ -24,6 +25,12 @@ class Scene:
     def up(self) -> Array:
         """The unit vector against gravity, in the left optical frame."""
         return self.camera_to_map[2, :3]
+
+    @cached_property
+    def operators_right(self) -> Array:
+        """The level direction to the right of somebody who faces the left camera."""
+        right = unit(np.cross(self.up, [0.0, 0.0, 1.0]))
+        return right if right.any() else np.array([-1.0, 0.0, 0.0])  # it looks straight down
 
     def to_map(self, points: Array) -> Array:
         """Points (..., 3) of the left optical frame, in the map frame."""
@@ -46,3 +53,15 @@ class Hands:
     hands: tuple[Hand, ...] = ()
     scene: Scene = field(default_factory=Scene)
     fault: str = ""  # why this frame must not be trusted to move a robot
+
+    def raised_and_levelled(self) -> Array | None:
+        """The raised hand's skeleton as a level camera would see it, which is how tracks keep it."""
+        if not self.hands:
+            return None
+        skeleton = self.hands[self.scene.highest(self.hands)].skeleton
+        x, y, z = self.scene.up
+        if y > 0.999:  # an upside-down camera
+            return np.asarray(skeleton * [-1, -1, 1])
+        # The smallest turn that takes "up" to -y, by Rodrigues' formula.
+        cross = np.array([[0, x, 0], [-x, 0, -z], [0, z, 0]])
+        return np.asarray(skeleton @ (np.eye(3) + cross + cross @ cross / (1 - y)).T)

@@ -29,7 +29,7 @@ def hands_in_still(networks: Networks, image: Array) -> list[Sighting]:
     for windows in _ever_closer(image):
         sure = [each.sighting.crop for each in candidates if each.doubt < _BEYOND_DOUBT]
         # Somebody's other hand is about as large, so it would have been found by now.
-        if any(crop.side > 0.6 * windows[0].side for crop in sure):
+        if any(crop.side > 0.5 * windows[0].side for crop in sure):
             break
         for crop in (crop for window in windows for crop in networks.palms(image, window)):
             near = [each for each in candidates if crop.shows_same_hand(each.sighting.crop)]
@@ -71,7 +71,7 @@ def _ever_closer(image: Array) -> Iterator[list[Crop]]:
     size = np.array(image.shape[1::-1], dtype=float)
     # The palm detector needs room around a hand, which a tight photo lacks.
     yield [Crop(size / 2, size.max()), Crop(size / 2, 1.7 * size.max(), mirrored=True)]
-    for side in (0.55 * size.max(), 0.3 * size.max()):
+    for side in size.max() * np.array([0.55, 0.3]):
         if side < _SMALLEST_WINDOW:
             return
         counts = np.ceil(np.maximum(size - side, 0) / (0.75 * side)).astype(int) + 1

@@ -49,7 +49,7 @@ class Track:
         return []
 
     def from_one_view(self, cameras: tuple[Camera, ...]) -> Array:
-        """The landmarks from the best camera alone, at the distance that the hand's size implies."""
+        """The landmarks from the best camera alone, at the distance that its size implies."""
         side, glance = self._best()
         return self.fit.from_one(view_of(cameras[side], glance.sighting))
 

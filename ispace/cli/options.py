@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -68,3 +69,26 @@ def with_progress(items: Iterable[T], unit: str) -> Iterable[T]:
     from tqdm import tqdm
 
     return tqdm(items, unit=f" {unit}", disable=None, leave=False, delay=0.5)
+
+
+@contextmanager
+def counter(unit: str) -> Iterator[Callable[[], object]]:
+    """Gives a function that counts one more, shown if standard error is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(unit=f" {unit}", disable=None, leave=False, delay=0.5) as bar:
+        yield bar.update
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that shows a stage and the share done, if standard error is a terminal."""
+    from tqdm import tqdm
+
+    with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}", disable=None, leave=False) as bar:
+
+        def show(stage: str, share: float) -> None:
+            bar.set_description(stage, refresh=False)
+            bar.update(share - bar.n)
+
+        yield show

@@ -23,6 +23,7 @@ _TOPIC_SETTINGS = (
     "navigate_action",
     "emergency_stop",
 )
+_OPTIONAL = ("trainer",)
 _ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _ENVIRONMENT = {
     # Left alone, glibc maps and unmaps every large image, which costs a third of a core at 720p.
@@ -41,6 +42,11 @@ class NodeSpec:
     namespace: str
     parameters: dict[str, Value]
     remappings: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def required(self) -> bool:
+        """Whether the whole graph ends when this node does."""
+        return self.name not in _OPTIONAL
 
 
 def node_environment() -> dict[str, str]:
@@ -77,7 +83,14 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
         settings["right_image"] = "none"
     if settings["simulator"]:
         settings["calibration"] = str(SIMULATED_CALIBRATION)
-    names += ["vision", "modeller", "identifier", "gestures", *["guard"] * settings["guard"]]
+    names += [
+        "vision",
+        "modeller",
+        "identifier",
+        "gestures",
+        "trainer",
+        *["guard"] * settings["guard"],
+    ]
     if settings["bag"]:
         return _around_a_bag(names, settings, played)
     return [_spec(name, settings) for name in names]
@@ -110,16 +123,25 @@ def _settings(given: Mapping[str, Any]) -> dict[str, Any]:
         name: parameter.default if given.get(name) is None else parameter.parse(given[name])
         for name, parameter in PARAMETERS.items()
     }
-    settings["namespace"] = settings["namespace"].strip("/")
-    for name in (*_TOPIC_SETTINGS, *["namespace"] * bool(settings["namespace"])):
-        if not _ROS_NAME.fullmatch(settings[name]):
-            raise InputError(
-                f"{name} cannot be {settings[name]!r}. ROS names use letters, digits, _ and /."
-            )
+    settings["namespace"] = checked_namespace(settings["namespace"])
+    for name in _TOPIC_SETTINGS:
+        _check_name(name, settings[name])
     for name, parameter in PARAMETERS.items():
         if parameter.is_path and settings[name]:
             settings[name] = str(Path(settings[name]).expanduser().absolute())
     return settings
+
+
+def checked_namespace(namespace: str) -> str:
+    """The namespace without outer slashes, if ROS allows it."""
+    if namespace := namespace.strip("/"):
+        _check_name("namespace", namespace)
+    return namespace
+
+
+def _check_name(setting: str, name: str) -> None:
+    if not _ROS_NAME.fullmatch(name):
+        raise InputError(f"{setting} cannot be {name!r}. ROS names use letters, digits, _ and /.")
 
 
 def _spec(name: str, settings: dict[str, Any]) -> NodeSpec:

@@ -88,6 +88,7 @@ NODE_PARAMETERS = {
     "modeller": ("profile",),
     "identifier": ("profile",),
     "gestures": ("profile",),
+    "trainer": ("profile", "finder"),
     "guard": (*_ROBOT, "base_frame", "emergency_stop", "max_linear", "max_angular"),
 }
 ROBOT_ARGUMENTS = ("namespace", "use_sim_time", *NODE_PARAMETERS["guard"])

@@ -62,6 +62,7 @@ class Processes:
 
     def __init__(self, specs: Sequence[NodeSpec] = ()) -> None:
         self.running: dict[str, subprocess.Popen[bytes]] = {}
+        self._required: set[str] = set()
         for spec in specs:
             self.start(spec)
 
@@ -82,15 +83,17 @@ class Processes:
     def start(self, spec: NodeSpec) -> None:
         """Starts one more node."""
         environment = os.environ | node_environment() | {PARENT_VARIABLE: str(os.getpid())}
+        if spec.required:
+            self._required.add(spec.name)
         # In a group of their own, nodes get one signal from us and none from the terminal.
         self.running[spec.name] = subprocess.Popen(
             command_of(spec), env=environment, stdin=subprocess.DEVNULL, start_new_session=True
         )
 
     def exit_code(self) -> int | None:
-        """None while all run. Otherwise the code of one that ended, a failure for preference."""
-        codes = [code for each in self.running.values() if (code := each.poll()) is not None]
-        return max((code if code >= 0 else 1 for code in codes), default=None)
+        """None while all required nodes run. Otherwise the worst code of those that ended."""
+        codes = [self.running[name].poll() for name in self._required]
+        return max((code if code >= 0 else 1 for code in codes if code is not None), default=None)
 
 
 @contextmanager

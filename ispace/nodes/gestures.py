@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from rclpy.duration import Duration
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 
 from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
@@ -35,6 +35,7 @@ class GesturesNode(IspaceNode):
         self._states = self.create_publisher(State, topics.STATE, LATCHED)
         self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
         self.create_subscription(GuardStatus, topics.GUARD_STATUS, self._on_guard, STREAM)
+        self.create_subscription(String, topics.LABEL, self._on_label, STREAM)
         self.every(_BEAT / 2, self._tick)
 
     def close(self) -> None:
@@ -55,6 +56,10 @@ class GesturesNode(IspaceNode):
                 self._gestures.publish(
                     Gesture(header=message.header, name=name, is_movement=is_movement)
                 )
+
+    def _on_label(self, message: Any) -> None:
+        if message.data:  # whoever records is showing postures, and does not mean them
+            self._send(self._commander.disarm("a hand is being recorded or taught"))
 
     def _on_guard(self, status: Any) -> None:
         self._guard_heard_at, self._commander.can_cancel = time.monotonic(), status.can_cancel

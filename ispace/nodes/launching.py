@@ -49,5 +49,5 @@ def _node(spec: NodeSpec) -> Any:
         remappings=list(spec.remappings),
         additional_env=node_environment() | {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}"},
         output="screen",
-        on_exit=Shutdown(reason=f"{spec.name} ended"),
+        on_exit=Shutdown(reason=f"{spec.name} ended") if spec.required else None,
     )

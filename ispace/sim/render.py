@@ -11,7 +11,7 @@ _DETAIL = 64  # pixels per palm length at most; a nearer hand is drawn at this a
 _BLEND = 0.024  # palm lengths over which touching parts melt into one surface
 _LIGHT = np.array([-0.3, -0.5, -0.8])
 
-# Points beyond the landmarks, in palm lengths from the wrist: two beside it, three toward the elbow.
+# More points, in palm lengths from the wrist: two beside it, and three toward the elbow.
 _EXTRA = np.array(
     [[-0.13, 0, 0], [0.16, 0, 0], [-0.1, -1.5, -0.05], [0.14, -1.5, -0.05], [0.02, -1.5, -0.05]]
 )

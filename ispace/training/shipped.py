@@ -10,9 +10,8 @@ from ispace.files.weights import write_weights
 from ispace.profile import SHIPPED_WEIGHTS
 from ispace.sim.poses import any_angles
 from ispace.sim.samples import skeletons_of, through_the_finder, with_modelled_errors
-from ispace_fuzzy.cfnn import RINGS, Cfnn, Ring
-from ispace_fuzzy.loss import PEAK_ONLY
-from ispace_fuzzy.training import Examples, fit
+from ispace_fuzzy.cfnn import RINGS
+from ispace_fuzzy.training import Examples, fit_from_scratch
 from ispace_vision.network_files import network_folder
 from ispace_vision.networks import Networks
 
@@ -27,16 +26,6 @@ def simulated_examples(hands: int, seed: int) -> Examples:
     return Examples.mixed([(modelled, 0.5), (Examples.of_simulated(pairs[:, 0], pairs[:, 1]), 0.5)])
 
 
-def train_from_scratch(ring: Ring, examples: Examples, evaluations: int, seed: int) -> Cfnn:
-    """Fits the peaks first, which costs a fifth as much, and then all levels."""
-    with tqdm(desc="training", total=evaluations + evaluations // 10, disable=None) as bar:
-        network = Cfnn.random(ring, seed)
-        network, _ = fit(
-            network, examples, evaluations, levels=PEAK_ONLY, report=lambda *_: bar.update()
-        )
-        return fit(network, examples, evaluations // 10, report=lambda *_: bar.update())[0]
-
-
 @click.command()
 @click.option("--output", type=click.Path(path_type=Path), default=SHIPPED_WEIGHTS.parent)
 @click.option("--hands", default=30_000)
@@ -46,7 +35,11 @@ def main(output: Path, hands: int, evaluations: int, seed: int) -> None:
     """Writes one weights file per ring into the output folder."""
     examples = simulated_examples(hands, seed)
     for name, ring in RINGS.items():
-        write_weights(output / f"{name}.npz", train_from_scratch(ring, examples, evaluations, seed))
+        with tqdm(desc=f"training {name}", total=evaluations * 1.1, disable=None) as bar:
+            network = fit_from_scratch(
+                ring, examples, evaluations, seed, report=lambda *_: bar.update()
+            )
+        write_weights(output / f"{name}.npz", network)
 
 
 if __name__ == "__main__":

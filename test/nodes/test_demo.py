@@ -1,10 +1,7 @@
 import re
 
 import cv2
-import pytest
 from support.cli import ispace
-
-pytest.importorskip("rclpy")
 
 
 def test_the_demo_drives_the_robot_and_films_it(tmp_path):

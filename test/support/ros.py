@@ -4,13 +4,10 @@ import os
 import time
 from itertools import count
 
-import pytest
-
-rclpy = pytest.importorskip("rclpy")
-
-from rclpy.executors import SingleThreadedExecutor  # noqa: E402
-from rclpy.qos import QoSProfile  # noqa: E402
-from rclpy.signals import SignalHandlerOptions  # noqa: E402
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import QoSProfile
+from rclpy.signals import SignalHandlerOptions
 
 _NUMBERS = count()
 DEEP = QoSProfile(depth=1000)

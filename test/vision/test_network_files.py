@@ -12,8 +12,8 @@ import atexit, sys
 attempts = []
 sys.addaudithook(lambda event, _: event.startswith(("socket.", "urllib.", "subprocess.", "os.fork"))
                  and attempts.append(event))
-atexit.register(lambda: print(attempts, [name for name, module in sys.modules.items()
-                                         if module and ("telemetry" in name or "mediapipe" in name)]))
+loaded = lambda: [name for name, module in sys.modules.items() if module]
+atexit.register(lambda: print(attempts, [n for n in loaded() if "telem" in n or "mediap" in n]))
 from ispace.cli import main
 main()
 """

@@ -1,0 +1,64 @@
+"""The record service."""
+
+from typing import Any
+
+from ispace import topics
+from ispace.nodes.base import IspaceNode
+from ispace.nodes.listening import Listening
+from ispace.profile import Profile
+from ispace.training.recording import Recording
+from ispace_hand.errors import InputError
+from ispace_hand.scene import Hands
+from ispace_msgs.srv import Record
+
+
+class Recorder:
+    """Subscribes to the hands only while it records, so that it costs nothing otherwise."""
+
+    def __init__(self, node: IspaceNode, profile: Profile) -> None:
+        self._node, self._profile = node, profile
+        self._recording: Recording | None = None
+        self._listening: Listening | None = None
+        self._seconds = 0.0
+        node.create_service(Record, topics.RECORD, self._on_request)
+
+    def stop(self) -> None:
+        """Ends the recording, if one is running."""
+        if self._listening and self._recording:
+            self._listening.end()
+            self._recording.close()
+        self._listening = None
+
+    def _on_request(self, request: Any, response: Any) -> Any:
+        try:
+            recording = self._start(request) if request.label else self._finish()
+        except InputError as error:
+            response.message = str(error)
+            return response
+        response.success, response.path, response.hands = True, str(recording.path), recording.hands
+        response.message = (
+            f"recording {recording.label}" if request.label else f"stored {recording.hands} hands"
+        )
+        return response
+
+    def _start(self, request: Any) -> Recording:
+        if self._listening:
+            raise InputError("a recording is running. End it first, with an empty label.")
+        if not request.seconds >= 0:
+            raise InputError("seconds must be 0 or more.")
+        self._recording = Recording(self._profile, request.label, request.person)
+        self._seconds = request.seconds or float("inf")
+        self._listening = Listening(self._node, self._recording.label, self._on_hands)
+        return self._recording
+
+    def _finish(self) -> Recording:
+        self.stop()
+        if not (self._recording and self._recording.hands):
+            raise InputError("no hand was recorded. Give a label to start, and show the hand.")
+        return self._recording
+
+    def _on_hands(self, hands: Hands) -> None:
+        assert self._recording
+        self._recording.add(hands)
+        if self._recording.seconds >= self._seconds:
+            self.stop()
