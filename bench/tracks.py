@@ -10,7 +10,8 @@ from bench import DATA, NO_PROFILE, print_table
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace_gestures.commander import Commander
-from ispace_hand.points import PALM, Hand
+from ispace_hand.frame import finger_directions
+from ispace_hand.points import BASES, PALM, TIPS, Hand, length
 from ispace_hand.scene import Hands, Scene
 
 RATE = 50
@@ -102,15 +103,28 @@ def spliced(*pieces):
     return np.concatenate(joined)
 
 
+def pointing_stretches():
+    """Every stretch of 0.6 s or more with the index alone straight and raised, by plain geometry."""
+    for skeletons in tracks().values():
+        reach = length(skeletons[:, TIPS] - skeletons[:, :1]) / length(
+            skeletons[:, BASES] - skeletons[:, :1]
+        )
+        raised = finger_directions(skeletons)[:, 1] @ SCENE.up > 0.6
+        pointing = (reach[:, 1] > 1.45) & (reach[:, 2:] < 1.25).all(axis=1) & raised
+        edges = np.flatnonzero(np.diff(pointing, prepend=False, append=False)).reshape(-1, 2)
+        yield from (skeletons[first:last] for first, last in edges if last - first >= 0.6 * RATE)
+
+
 def spliced_successes():
-    """Every TWO with every ONE, followed by one of the labelled stretches of pointing upward."""
-    two, one, pointing = (
+    """Every TWO with every ONE, followed by one of the stretches of pointing."""
+    pointing = list(pointing_stretches())
+    two, one = (
         [
             tracks()[name][first : last + 1]
             for name, kind, first, last in stretches()
             if kind == label
         ]
-        for label in ("TWO", "ONE", "DENY")
+        for label in ("TWO", "ONE")
     )
     pipeline, gestures, results = Pipeline(PROFILE), PROFILE.gesturebase(), []
     for index, (first, second) in enumerate((a, b) for a in two for b in one):

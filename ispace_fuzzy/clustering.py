@@ -8,7 +8,7 @@ _BLOCK = 1024  # samples, and clusters, compared at a time. It bounds the memory
 
 
 def assign(samples: Array, distance: float) -> Array:
-    """The cluster (n,) of each sample (n, d), in one pass. Clusters are numbered as they are founded.
+    """The cluster (n,) of each sample (n, d), in one pass, numbered as they are founded.
 
     Nearness is measured to the sample that founded a cluster. That never moves, so whole blocks
     can be compared at once and still get exactly what one sample at a time would.

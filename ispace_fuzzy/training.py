@@ -64,6 +64,6 @@ def fit(
 def fit_from_scratch(
     ring: Ring, examples: Examples, evaluations: int, seed: int = 0, **options: Any
 ) -> Cfnn:
-    """Fits the peaks first, which costs a fifth as much, and then all levels for a tenth as long."""
+    """Fits the peaks first, at a fifth of the cost, and then all levels for a tenth as long."""
     network, _ = fit(Cfnn.random(ring, seed), examples, evaluations, levels=PEAK_ONLY, **options)
     return fit(network, examples, max(evaluations // 10, 2), **options)[0]

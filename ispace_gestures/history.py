@@ -63,9 +63,11 @@ class History:
         for frames, sample in enumerate(reversed(self._samples), start=1):
             if sample.shows(step):
                 shown.append(sample)
-                if now - sample.t >= step.hold - TIME_TOLERANCE:
-                    enough = len(shown) >= _SHARE_SHOWN * frames
-                    return shown if enough and (not step.still or _is_still(shown)) else []
+                if (
+                    now - sample.t >= step.hold - TIME_TOLERANCE
+                    and len(shown) >= _SHARE_SHOWN * frames
+                ):
+                    return shown if not step.still or _is_still(shown) else []
             elif frames == 1 or sample.name not in (None, UNKNOWN, step.posture):
                 break
         return []

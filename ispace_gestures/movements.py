@@ -10,26 +10,28 @@ import numpy as np
 from ispace_gestures.history import TIME_TOLERANCE
 from ispace_gestures.strokes import best_stroke
 from ispace_hand.frame import palm_axes
-from ispace_hand.points import INDEX_TIP, WRIST, Array
+from ispace_hand.points import INDEX_TIP, TIPS, WRIST, Array, length
 from ispace_hand.postures import Posture
 from ispace_hand.scene import Scene
 
 SHORTEST, LONGEST = 0.3, 1.8  # seconds that a drawn shape may take
 _EVERY = 0.06  # seconds between readings
-_SETTLE = 0.3  # seconds without a better reading, after which a movement is over
+_SETTLE = 0.45  # seconds without a better reading, after which a movement is over
 _REST = 0.5  # seconds after a movement in which the hand's return is not another
-_MISFIT = {"circle_cw": 0.3, "circle_ccw": 0.3, "v": 0.3, "cross": 0.4}
-_POINTING_SHARE = 0.3  # a fast finger is often unrecognised
-_SWIPE_SECONDS, _SWIPE_SIDEWAYS, _SWIPE_UPRIGHT = 0.3, 0.16, 0.25  # s, m, m
-_PALM_LEADING = 0.6  # cosine between the palm's normal and the swipe
-_OPEN_DEGREE = 0.1
+_POINTING_SHARE = 0.7
+_FINGER_LEADS = 1.35  # the index tip's distance from the wrist, over the ring and little tips'
+_SWIPE_SECONDS = 0.3
+_SWIPE_SIDEWAYS, _SWIPE_UPRIGHT = (
+    0.13,
+    0.33,
+)  # metres. People lift and drop their hands all the time.
+_EDGE_FIRST = 0.35  # what a sweep with the hand's edge counts for, beside one with its flat
 
 
 @dataclass(frozen=True)
 class _Reading:
     name: str
     merit: float  # 1 is just enough
-    start: float
 
 
 class MovementReader:
@@ -77,47 +79,42 @@ class MovementReader:
         skeletons = np.array([posture.hand.skeleton for posture in postures])
         plane = scene.operators_right + 1j * scene.up
         # Fingers that lead away from the cameras belong to somebody whose back is to them.
-        if (skeletons[recent:, INDEX_TIP, 2] - skeletons[recent:, WRIST, 2]).mean() > 0.02:
+        if (skeletons[:, INDEX_TIP, 2] - skeletons[:, WRIST, 2]).mean() > 0.02:
             plane = -plane.conj()
         path = skeletons[:, INDEX_TIP] @ plane
-        pointing = np.array([posture.name == "point" for posture in postures])
-        opened = np.mean(
-            [postures[i].stop_degree > _OPEN_DEGREE for i in range(recent, len(times))]
-        )
-        if opened >= 0.5:
-            return _swipe(
-                times[recent:], path[recent:], palm_axes(skeletons[recent:])[0][:, 2] @ plane
-            )
-        return _stroke(times, path, pointing)
+        # A fast hand is too blurred for its posture to be named, so this asks for much less.
+        reach = length(skeletons[:, TIPS] - skeletons[:, :1])
+        pointing = reach[:, 1] > _FINGER_LEADS * (reach[:, 3] + reach[:, 4]) / 2
+        if pointing[recent:].mean() >= 0.5:
+            return _stroke(times, path, pointing)
+        return _swipe(path[recent:], palm_axes(skeletons[recent:])[0][:, 2] @ plane)
 
 
-def _swipe(times: Array, path: Array, normals: Array) -> _Reading | None:
-    """A fast, straight sweep of the open hand, flat side first."""
+def _swipe(path: Array, normals: Array) -> _Reading | None:
+    """A fast sweep of the whole hand."""
     travel = complex(path[-1] - path[0])
-    if abs(travel.real) >= abs(travel.imag):
-        name, merit = (
-            ("swipe_right" if travel.real > 0 else "swipe_left"),
-            abs(travel.real) / _SWIPE_SIDEWAYS,
+    name, far, flat = (
+        "swipe_right" if travel.real > 0 else "swipe_left",
+        travel.real / _SWIPE_SIDEWAYS,
+        normals.real,
+    )
+    if abs(travel.imag) > abs(travel.real):
+        name, far, flat = (
+            "swipe_up" if travel.imag > 0 else "swipe_down",
+            travel.imag / _SWIPE_UPRIGHT,
+            normals.imag,
         )
-        leading = np.abs(normals.real).mean()
-    else:
-        name, merit = (
-            ("swipe_up" if travel.imag > 0 else "swipe_down"),
-            abs(travel.imag) / _SWIPE_UPRIGHT,
-        )
-        leading = np.abs(normals.imag).mean()
-    return _Reading(name, merit, times[0]) if merit >= 1 and leading >= _PALM_LEADING else None
+    merit = abs(far) * min(_EDGE_FIRST + np.abs(flat).mean(), 1)
+    return _Reading(name, merit) if merit >= 1 else None
 
 
 def _stroke(times: Array, path: Array, pointing: Array) -> _Reading | None:
     """A shape drawn with the pointing finger."""
     shares = np.cumsum(pointing[::-1])[::-1] / np.arange(len(times), 0, -1)
-    starts = np.flatnonzero(
-        (times[-1] - times >= SHORTEST - TIME_TOLERANCE) & (shares >= _POINTING_SHARE)
-    )
+    long_enough = times[-1] - times >= SHORTEST - TIME_TOLERANCE
+    starts = np.flatnonzero(long_enough & pointing & (shares >= _POINTING_SHARE))
     if not len(starts):
         return None
-    name, misfit, start = best_stroke(path, starts)
+    name, misfit = best_stroke(path, starts)
     # A circle's lower half passes for a V, so the longer shapes outrank it.
-    merit = 2 - misfit / _MISFIT[name] + (name != "v")
-    return _Reading(name, merit, times[start]) if misfit <= _MISFIT[name] else None
+    return _Reading(name, 2 - misfit + (name != "v")) if misfit <= 1 else None

@@ -5,8 +5,9 @@ import numpy as np
 from ispace_hand.points import Array
 
 _POINTS = 24
-_SMALLEST = 0.035  # metres: the standard deviation of the smallest path that counts
-_NARROWEST = 0.3  # width over height, or the reverse
+# The misfit allowed, as a share of the path's spread; the least spread, in metres; and the least
+# ratio of the narrow side to the long one.
+_LIMITS = {"circle": (0.4, 0.05, 0.5), "v": (0.42, 0.04, 0.25), "cross": (0.52, 0.04, 0.4)}
 
 
 def _resampled(paths: Array, along: Array, starts: Array) -> Array:
@@ -42,17 +43,18 @@ def _templates() -> tuple[list[str], Array]:
 
 
 _NAMES, _TEMPLATES = _templates()
+_MISFIT, _SMALLEST, _NARROWEST = np.transpose([_LIMITS[name.split("_")[0]] for name in _NAMES])
 
 
-def best_stroke(path: Array, starts: Array) -> tuple[str, float, int]:
+def best_stroke(path: Array, starts: Array) -> tuple[str, float]:
     """The template that fits best from any of the `starts` to the end of the complex path.
 
-    Returns its name, the misfit as a share of the path's spread, and the start.
+    Returns its name and its misfit, in which 1 is the most that is allowed.
     """
     shapes, width, height = _normalised(_resampled(path, _arc_lengths(path), starts))
     # Both have a mean square of 2, so one product gives every mean squared distance.
-    misfits = 4 - 2 * (shapes @ _TEMPLATES.conj().T).real / _POINTS
-    larger, smaller = np.maximum(width, height), np.minimum(width, height)
+    misfits = np.sqrt(np.abs(2 - (shapes @ _TEMPLATES.conj().T).real / _POINTS)) / _MISFIT
+    larger, smaller = np.maximum(width, height)[:, None], np.minimum(width, height)[:, None]
     misfits[(larger < _SMALLEST) | (smaller < _NARROWEST * larger)] = np.inf
     row, template = divmod(int(misfits.argmin()), len(_NAMES))
-    return _NAMES[template], float(np.sqrt(max(misfits[row, template], 0) / 2)), int(starts[row])
+    return _NAMES[template], float(misfits[row, template])

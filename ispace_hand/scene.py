@@ -55,7 +55,7 @@ class Hands:
     fault: str = ""  # why this frame must not be trusted to move a robot
 
     def raised_and_levelled(self) -> Array | None:
-        """The raised hand's skeleton as a level camera would see it, which is how tracks keep it."""
+        """The raised hand's skeleton as a level camera would see it, as tracks keep it."""
         if not self.hands:
             return None
         skeleton = self.hands[self.scene.highest(self.hands)].skeleton

@@ -13,6 +13,7 @@ from ispace_vision.stereo import PALM_LANDMARKS, Match, View
 # A view's errors, as standard deviations in metres: small across its rays, large along them.
 _ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
 _PIXEL_NOISE = 0.3
+_GAP_SHARE = 0.15
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
 _MEMORY = 60  # frames over which sizes are averaged
 # The landmarks at the ends of each finger's lowest bone. No two bones share one.
@@ -50,7 +51,9 @@ class HandFit:
         """
         shapes = np.array([view.shape for view in views])
         depths = np.array(match.depths)[:, None]
-        drift = (np.array([view.noise for view in views]) * depths) ** 2
+        # Rays that miss each other are off by about as much in the direction that cannot be seen.
+        disagreement = _GAP_SHARE * (match.gaps**2 + (match.miss * match.palm) ** 2)
+        drift = (np.array([view.noise for view in views]) * depths) ** 2 + disagreement
         across, along = (
             1 / (error**2 + drift)[..., None, None] for error in (_ACROSS_RAY, _ALONG_RAY)
         )
@@ -63,8 +66,7 @@ class HandFit:
         self._measurements = min(self._measurements + 1, _MEMORY)
         self.palm += (match.palm - self.palm) / self._measurements
         self._keep_bones(points, covariances)
-        # What the rig cannot resolve, and what the views disagree on.
-        variance = covariances[_AIM].trace(axis1=1, axis2=2).sum() + match.gaps[_AIM].max() ** 2 / 2
+        variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
         self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
         return np.asarray(points)
 

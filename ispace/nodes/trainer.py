@@ -22,7 +22,7 @@ from ispace_msgs.msg import Weights
 
 
 class TrainerNode(IspaceNode):
-    """Publishes only what is on disk, so a restart changes nothing and `ispace train` counts too."""
+    """Publishes what is on disk, so a restart changes nothing and `ispace train` counts too."""
 
     def __init__(self) -> None:
         super().__init__("trainer")

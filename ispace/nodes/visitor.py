@@ -39,7 +39,7 @@ def listen(
             rclpy.spin_once(node, timeout_sec=0.1)
             if listening.silent:
                 raise InputError(
-                    f"nothing comes on {node.resolve_topic_name(topics.HANDS)}. Start `ispace live` "
-                    "first, or name a recording to read."
+                    f"nothing comes on {node.resolve_topic_name(topics.HANDS)}. "
+                    "Start `ispace live` first, or name a recording to read."
                 )
         listening.end()

@@ -1,6 +1,7 @@
 """Simulated hands to train on: each as it really is, and as a finder would report it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,13 +9,15 @@ from scipy.spatial.transform import Rotation
 
 from ispace.sim.figure import Figure, Person, turned
 from ispace.sim.render import draw_hand
+from ispace.sim.studio import stereo_rig
 from ispace_hand.joints import Build, landmarks
-from ispace_hand.points import AVERAGE_PALM_LENGTH, SKELETON_LANDMARKS, Array
+from ispace_hand.points import AVERAGE_PALM_LENGTH, SKELETON_LANDMARKS, Array, length
 from ispace_vision.camera import Camera
 from ispace_vision.crops import Crop
 from ispace_vision.fusion import HandFit, view_of
 from ispace_vision.networks import Networks
 from ispace_vision.spotting import settle
+from ispace_vision.stereo import Match, View
 
 _SIDE = 200  # pixels
 # Palm lengths of error at any landmark, past which the network saw another posture altogether.
@@ -42,24 +45,39 @@ def with_modelled_errors(skeletons: Array, rng: np.random.Generator) -> Array:
 def through_the_finder(
     networks: Networks, poses: Iterable[Array], rng: np.random.Generator
 ) -> Iterator[tuple[Array, Array]]:
-    """Renders each pose, and yields its true skeleton and the one that the network saw."""
+    """Renders each pose, and yields its true skeleton with each one that the finder would report:
+    from either camera alone, and from both."""
     for angles in poses:
-        distance = rng.uniform(0.45, 1.6)
-        focal = distance * rng.uniform(300, 650)
-        camera = Camera(np.array([[focal, 0, _SIDE / 2], [0, focal, _SIDE / 2], [0, 0, 1]]))
+        distance = rng.uniform(0.45, 2.0)
+        focal = distance * rng.uniform(220, 650)
+        matrix = np.array([[focal, 0, _SIDE / 2], [0, focal, _SIDE / 2], [0, 0, 1]])
+        baseline = distance * np.exp(rng.uniform(np.log(0.04), np.log(1.1)))
+        rig = stereo_rig((_SIDE, _SIDE), baseline, meeting_at=distance)
         twist = rng.choice([0, 180], p=[0.6, 0.4]) + rng.normal(0, 45)
         turn = turned(rng.uniform(-180, 180), rng.normal(0, 25), twist)
-        wrist = np.array([0, 0, distance]) + turn @ [0, 0.075, 0]
-        figure = Person.random(rng).hand(angles, wrist, turn)
-        pixels = camera.project(figure.landmarks)
-        image = photograph(camera, [figure], (_SIDE, _SIDE), rng)
-        sighting = settle(networks, image, Crop.around_landmarks(pixels))
-        if sighting is None:
-            continue
-        error = np.linalg.norm(sighting.pixels - pixels, axis=1).max() * distance / focal
-        if error < _MISREAD * figure.person.palm:
-            seen = HandFit().from_one(view_of(camera, sighting))
-            yield figure.skeleton, seen[SKELETON_LANDMARKS]
+        figure = Person.random(rng).hand(
+            angles, np.array([0, 0, distance]) + turn @ [0, 0.075, 0], turn
+        )
+        seen = [
+            _view(networks, replace(camera, matrix=matrix), figure, rng) for camera in rig.cameras
+        ]
+        views = [view for view in seen if view]
+        fits = [HandFit().from_one(view) for view in views]
+        if len(views) == 2 and (match := Match.of(*views)).is_hand:
+            fits.append(HandFit().from_two(views, match))
+        yield from ((figure.skeleton, fit[SKELETON_LANDMARKS]) for fit in fits)
+
+
+def _view(
+    networks: Networks, camera: Camera, figure: Figure, rng: np.random.Generator
+) -> View | None:
+    pixels = camera.project(figure.landmarks)
+    image = photograph(camera, [figure], (_SIDE, _SIDE), rng)
+    sighting = settle(networks, image, Crop.around_landmarks(pixels))
+    palm = camera.focal * figure.person.palm / camera.to_own_frame(figure.landmarks[9])[2]
+    if sighting is None or length(sighting.pixels - pixels).max() > _MISREAD * palm:
+        return None
+    return view_of(camera, sighting)
 
 
 def photograph(

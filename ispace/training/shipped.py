@@ -21,15 +21,15 @@ def simulated_examples(hands: int, seed: int) -> Examples:
     rng = np.random.default_rng(seed)
     true = skeletons_of((any_angles(rng) for _ in range(hands)), rng)
     modelled = Examples.of_simulated(true, with_modelled_errors(true, rng))
-    poses = tqdm((any_angles(rng) for _ in range(hands)), "rendering", hands, disable=None)
+    poses = (any_angles(rng) for _ in tqdm(range(hands * 2 // 3), "rendering", disable=None))
     pairs = np.array(list(through_the_finder(Networks(network_folder(), "f32"), poses, rng)))
     return Examples.mixed([(modelled, 0.5), (Examples.of_simulated(pairs[:, 0], pairs[:, 1]), 0.5)])
 
 
 @click.command()
 @click.option("--output", type=click.Path(path_type=Path), default=SHIPPED_WEIGHTS.parent)
-@click.option("--hands", default=30_000)
-@click.option("--evaluations", default=1500)
+@click.option("--hands", default=24_000)
+@click.option("--evaluations", default=1200)
 @click.option("--seed", default=0)
 def main(output: Path, hands: int, evaluations: int, seed: int) -> None:
     """Writes one weights file per ring into the output folder."""

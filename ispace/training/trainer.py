@@ -105,9 +105,10 @@ def train(
         if not (shortfall := after.shortfall(before)):
             break
     shared = bool(set(held.groups) & set(learned.groups))
+    kind = "ends of recordings" if shared else "whole people or files"
     summary = (
         f"{len(learned)} hands became {len(examples.inputs)} clusters at distance {chosen:g}. "
-        f"Of {len(held)} held back ({'ends of recordings' if shared else 'whole people or files'}), "
+        f"Of {len(held)} held back ({kind}), "
         f"{before.accuracy:.1%} were right before and {after.accuracy:.1%} after."
     )
     return Outcome(network, before, after, shortfall, summary)
