@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 
 import click
 
@@ -15,12 +16,20 @@ from ispace.vision import Vision
 CASES = {
     "stereo_desk": (clips.desk, 1, "auto"),
     "stereo_desk, f32": (clips.desk, 1, "f32"),
+    "simulated 480p": (partial(clips.simulated, (640, 480)), 1, "auto"),
+    "simulated 480p, f32": (partial(clips.simulated, (640, 480)), 1, "f32"),
+    "simulated 720p": (partial(clips.simulated, (1280, 720)), 1, "auto"),
+    "simulated 720p, f32": (partial(clips.simulated, (1280, 720)), 1, "f32"),
+    "two hands, armed": (partial(clips.simulated, (640, 480), hands=2), 2, "auto"),
+    "nobody in view": (partial(clips.simulated, (640, 480), hands=0), 1, "auto"),
+    "room.mp4, one camera": (clips.room, 1, "auto"),
 }
 
 
 def run_ours(clip, precision):
     """CPU seconds over all threads, from pixels to the command."""
     vision, pipeline = Vision("learned", precision), Pipeline(Profile(NO_PROFILE))
+    vision.alert = pipeline.armed
     start = time.process_time()
     for frame in clip:
         pipeline(vision(frame))

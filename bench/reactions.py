@@ -22,6 +22,7 @@ CAUSES = ("the operator's open hand", "a lost hand", "a bystander's raised hand"
 
 def decisions(shots, seed, pixels=True):
     pipeline, vision, studio = Pipeline(Profile(NO_PROFILE)), Vision(), Studio(RIG, seed)
+    vision.alert = pipeline.armed
     for shot in shots:
         yield (
             shot,

@@ -104,7 +104,7 @@ def spliced(*pieces):
 
 
 def pointing_stretches():
-    """Every stretch of 0.6 s or more with the index alone straight and raised, by plain geometry."""
+    """Every stretch of 0.6 s or more with the index alone straight and raised, by geometry."""
     for skeletons in tracks().values():
         reach = length(skeletons[:, TIPS] - skeletons[:, :1]) / length(
             skeletons[:, BASES] - skeletons[:, :1]

@@ -17,7 +17,13 @@ def read_points(points: Any) -> Array:
 def read_hand(message: Any) -> Hand:
     """From an ispace_msgs/Hand."""
     skeleton = read_points([message.wrist, *message.points])
-    return Hand(message.id, skeleton, message.measured, message.aim_error)
+    return Hand(
+        message.id,
+        skeleton,
+        message.measured,
+        message.aim_error,
+        tuple(map(bool, message.inferred)),
+    )
 
 
 def read_scene(message: Any) -> Scene:

@@ -23,3 +23,7 @@ class Pipeline:
     def __call__(self, hands: Hands) -> Decision:
         """The decision on the next frame."""
         return self.commander(self.name(hands))
+
+    def armed(self) -> bool:
+        """Whether the robot may be moving."""
+        return self.commander.armed

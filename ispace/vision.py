@@ -1,5 +1,6 @@
 """The vision stage: the chosen finder, and the checks that every finder needs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ispace_hand.points import Array
 from ispace_hand.scene import Hands
 from ispace_vision.camera import Camera
+from ispace_vision.contour.finder import ContourFinder
 from ispace_vision.finder import Finder, Frame, size_of
 from ispace_vision.freezing import FreezeWatch
 from ispace_vision.learned import LearnedFinder
@@ -20,13 +22,21 @@ _PHOTO_FOCAL_LENGTH = 3.0  # of the long side
 class Vision:
     """Frames in, hands out."""
 
-    def __init__(self, finder: str = "learned", precision: str = "auto") -> None:
-        self._finder: Finder = LearnedFinder(Networks(network_folder(), precision))
+    def __init__(
+        self, finder: str = "learned", precision: str = "auto", alert: Callable[[], bool] = bool
+    ) -> None:
+        """`alert` tells whether the robot may be moving, when a raised hand must be seen soonest."""
+        self.alert = alert
+        self._finder: Finder = (
+            ContourFinder()
+            if finder == "contour"
+            else LearnedFinder(Networks(network_folder(), precision))
+        )
         self._freezes = FreezeWatch()
 
     def __call__(self, frame: Frame) -> Hands:
         """The hands in the next frame of a stream."""
-        hands, frozen = self._finder(frame), self._freezes.fault(frame)
+        hands, frozen = self._finder(frame, self.alert()), self._freezes.fault(frame)
         return replace(hands, fault=frozen) if frozen else hands
 
     def in_still(self, frame: Frame) -> Hands:

@@ -53,11 +53,11 @@ class Commander:
 
     def __call__(self, frame: Postures, clock: float | None = None) -> Decision:
         """Decides on a frame. `clock` is the time of its arrival, where that is known."""
+        seconds, self._t = frame.t - self._t, frame.t
         if fault := self._input.check(frame, clock):
             self._watcher = Watcher(self._base.active)
             self._step({Event.FAULT: fault})
             return self._decision(subject=frame.raised() if is_finite(frame) else None)
-        seconds, self._t = frame.t - self._t, frame.t
         hands = self._watcher(frame)
         operator = hands.get(self._operator) if self._engagement.state is State.ARMED else None
         gesture = self._engage(frame, hands, operator)
@@ -71,6 +71,11 @@ class Commander:
             subject=subject,
             progress=shown.detector.progress() if shown else {},
         )
+
+    @property
+    def armed(self) -> bool:
+        """Whether the robot may be moving."""
+        return self._engagement.state is not State.DISARMED
 
     def tick(self, now: float) -> Decision:
         """Decides between frames. `now` is on the frames' time scale."""

@@ -48,6 +48,7 @@ def _ground_distance(hand: Hand, scene: Scene) -> float:
 
 def ramped(previous: Velocity, wanted: Velocity, seconds: float, limits: Limits) -> Velocity:
     """Speeds up no faster than the limits allow. Slowing down is never delayed."""
+    seconds = seconds if seconds > 0 else 0.0
     return (
         _ramp(previous[0], wanted[0], limits.linear_acceleration * seconds, limits.linear),
         _ramp(previous[1], wanted[1], limits.angular_acceleration * seconds, limits.angular),

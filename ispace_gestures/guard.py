@@ -51,7 +51,8 @@ class Guard:
         self._limits = max_linear, max_angular
         self._last = Heartbeat()
         self._heard_at = self._zeros_until = self._cancelled_at = -math.inf
-        self._obeyed_id = self._newest_id = 0
+        self._obeyed_id = 0
+        self._known_ids = {0}
         self._moving = self._emergency = False
         self._goal: _OwnedGoal | None = None
 
@@ -67,8 +68,9 @@ class Guard:
         if beat.arming_id != self._obeyed_id:
             self._halt(now)
         # An arming counts only if it was seen to happen, so a restarted guard resumes nothing.
-        if beat.arming_id not in (0, self._newest_id):
-            self._obeyed_id = self._newest_id = beat.arming_id
+        if beat.arming_id not in self._known_ids:
+            self._obeyed_id = beat.arming_id
+            self._known_ids.add(beat.arming_id)
             if silent or last.arming_id:
                 self.trip("the guard did not see the arming happen", now)
             if self._goal:

@@ -35,6 +35,7 @@ class Hand:
     skeleton: Array
     measured: bool = True  # False when the distance comes from an average hand size
     aim_error: float = 0.0  # radians by which the index finger's measured direction may be off
+    inferred: tuple[bool, ...] = (False,) * 15  # the points that a model supplied, and no image
 
     @property
     def points(self) -> Array:

@@ -120,7 +120,7 @@ def infos_from_rig(rig: Rig) -> list[CameraInfo]:
         )
         rotations = [np.asarray(rotation, float) for rotation in rectify[:2]]
         shifts.append(rotations[1] @ right.translation)
-        projections = [left.matrix] * 2
+        projections = [left.matrix] * 2  # one P for both, so that rectified rows line up
     return [
         CameraInfo(
             camera.size or left.size,

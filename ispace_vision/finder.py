@@ -24,8 +24,8 @@ class Frame:
 class Finder(Protocol):
     """The vision stage."""
 
-    def __call__(self, frame: Frame) -> Hands:
-        """The hands in the next frame of a stream."""
+    def __call__(self, frame: Frame, alert: bool) -> Hands:
+        """The hands in the next frame of a stream. When `alert`, no CPU is saved on new hands."""
 
     def in_photo(self, frame: Frame) -> Hands:
         """The hands in a frame that stands alone, searched as thoroughly as possible."""

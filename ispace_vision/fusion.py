@@ -15,6 +15,7 @@ _ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
 _PIXEL_NOISE = 0.3
 _GAP_SHARE = 0.15
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
+_SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
 _MEMORY = 60  # frames over which sizes are averaged
 # The landmarks at the ends of each finger's lowest bone. No two bones share one.
 _BASES, _MIDS = np.array([2, 5, 9, 13, 17]), np.array([3, 6, 10, 14, 18])
@@ -38,6 +39,8 @@ class HandFit:
         self.aim_error = 0.0  # radians, of the index finger when two cameras last saw it
         self._bones = np.zeros(5)
         self._measurements = 0
+        self._smooth: Array | None = None
+        self._smoothed_at = 0.0
 
     def from_one(self, view: View) -> Array:
         """The landmarks (21, 3), at the distance that the hand's size implies."""
@@ -69,6 +72,17 @@ class HandFit:
         variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
         self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
         return np.asarray(points)
+
+    def smoothed(self, t: float, skeleton: Array) -> Array:
+        """Averages jitter away, and follows real movement at once: the lag stays under 4 mm."""
+        if self._smooth is not None and 0 < t - self._smoothed_at < 3 * _SMOOTHING:
+            change = skeleton - self._smooth
+            share = (t - self._smoothed_at) / _SMOOTHING + (change * change).sum(
+                axis=1
+            ).max() / _JITTER**2
+            skeleton = self._smooth + min(share, 1) * change
+        self._smooth, self._smoothed_at = skeleton, t
+        return skeleton
 
     def _keep_bones(self, points: Array, covariances: Array) -> None:
         """Moves each bone's ends toward its usual length, mostly where they are least certain."""

@@ -32,7 +32,7 @@ class LearnedFinder:
         self._plan, self._rig_check = SearchPlan(1), RigCheck()
         self._previous: Frame | None = None
 
-    def __call__(self, frame: Frame) -> Hands:
+    def __call__(self, frame: Frame, alert: bool) -> Hands:
         """The hands in the next frame of a stream."""
         last, self._previous = self._previous, frame
         if last is None or last.rig is not frame.rig or not 0 <= frame.t - last.t <= _MAX_GAP:
@@ -44,7 +44,7 @@ class LearnedFinder:
         for track in self._tracks:
             self._follow(track, frame)
         known = [self._crops(side) for side in range(len(frame.images))]
-        for side, window in self._plan.windows(frame.t, frame.images, known):
+        for side, window in self._plan.windows(frame.t, frame.images, known, alert):
             self._adopt(frame, side, self._spot(frame, side, window))
         return self._hands(frame, patient=True)
 

@@ -83,12 +83,11 @@ class _Network:
     def __call__(self, crop: Crop, image: Array) -> list[Array]:
         rgb = cv2.cvtColor(crop.cut(image, len(self._input)), cv2.COLOR_BGR2RGB)
         # Both networks lose hands in dim light and dark hands before bright walls, so lift those.
-        middle = rgb[
-            len(rgb) * 3 // 8 : len(rgb) * 5 // 8 : 4, len(rgb) * 3 // 8 : len(rgb) * 5 // 8 : 4
-        ]
-        level = max(cv2.mean(middle)) + 1
+        start, step = len(rgb) * 3 // 8, len(rgb) // 32
+        middle = rgb[start:-start:step, start:-start:step].max(axis=2)
+        level = int(np.sort(middle, axis=None)[middle.size // 4]) + 1
         if level < _DIM:
-            rgb = cv2.LUT(rgb, _lift(round(level)))
+            rgb = cv2.LUT(rgb, _lift(level))
         np.multiply(rgb, np.float32(1 / 255), out=self._input)
         self._request.infer(share_outputs=True)
         return self._outputs

@@ -30,7 +30,8 @@ class Rig:
     cameras: tuple[Camera, ...]
     placement: Placement = field(default_factory=Placement)
 
-    def __post_init__(self) -> None:
+    def check_baseline(self) -> None:
+        """Raises if the pair cannot be right. Its left camera alone may still be of use."""
         if len(self.cameras) == 1:
             return
         baseline = float(np.linalg.norm(self.cameras[1].centre))
@@ -60,7 +61,9 @@ class Rig:
                 "calibration, or use one camera."
             )
         cameras = zip(self.cameras, sizes, strict=False)
-        return replace(self, cameras=tuple(camera.at_size(size) for camera, size in cameras))
+        rig = replace(self, cameras=tuple(camera.at_size(size) for camera, size in cameras))
+        rig.check_baseline()
+        return rig
 
 
 @dataclass(frozen=True)

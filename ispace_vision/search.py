@@ -7,7 +7,11 @@ from ispace_vision.crops import Crop
 from ispace_vision.lookout import Lookout
 
 _INTERVAL = 0.095  # seconds between searches: just under three frames at 30 Hz
-_RECONSIDER = 0.5  # seconds of stillness after which the cameras are searched anyway
+_AT_ONCE = 2  # windows
+# Windows per second while things keep changing. While the robot may move, nothing is saved.
+_CALM_RATE, _ALERT_RATE = 2.5, _AT_ONCE / _INTERVAL
+_SAVED_UP = 10.0  # windows, so that a change after a quiet spell is searched at the full rate
+_AFRESH = 1.5  # seconds without a search, after which still things get a look
 
 
 class SearchPlan:
@@ -18,20 +22,23 @@ class SearchPlan:
         self._turns = [(0, True), (0, False)]
         if cameras == 2:
             self._turns = [(0, True), (1, False), (1, True), (0, False)]
+        self._allowance = _SAVED_UP
         self._watched_at = self._searched_at = -float("inf")
 
     def windows(
-        self, t: float, images: Sequence[Array], known: Sequence[Sequence[Crop]]
+        self, t: float, images: Sequence[Array], known: Sequence[Sequence[Crop]], alert: bool
     ) -> list[tuple[int, Crop]]:
         """The (camera, window) pairs to search now. `known` holds each camera's tracked crops."""
-        if t - self._watched_at < _INTERVAL:
+        waited = t - self._watched_at
+        allowance = min(
+            self._allowance + waited * (_ALERT_RATE if alert else _CALM_RATE), _SAVED_UP
+        )
+        if waited < _INTERVAL or allowance < 1:
             return []
-        self._watched_at = t
+        self._watched_at, self._allowance = t, allowance
         for lookout, image, crops in zip(self._lookouts, images, known, strict=True):
-            lookout.watch(image, crops)
-            if t - self._searched_at > _RECONSIDER and self._searched_at > -float("inf"):
-                lookout.reconsider()
-        budget, chosen = 1 if any(known) else 2, []
+            lookout.watch(image, crops, afresh=t - self._searched_at > _AFRESH)
+        chosen: list[tuple[int, Crop]] = []
         for turn in list(self._turns):
             side, wide = turn
             lookout = self._lookouts[side]
@@ -39,7 +46,7 @@ class SearchPlan:
                 chosen.append((side, window))
                 self._turns.remove(turn)
                 self._turns.append(turn)
-                self._searched_at = t
-                if len(chosen) == budget:
+                self._searched_at, self._allowance = t, self._allowance - 1
+                if len(chosen) == _AT_ONCE or self._allowance < 1:
                     break
         return chosen

@@ -58,14 +58,14 @@ class Track:
         side, best = self._best()
         self.last, self.seen_at = (side, best.crop), t
         views = [view_of(c, g.sighting) for c, g in zip(cameras, self.glances, strict=True) if g]
-        if len(views) == 2:
-            if (match := Match.of(*views)).is_hand:
-                self.matched_at = t
-                points = self.fit.from_two(views, match)
-                return Hand(self.id, points[SKELETON_LANDMARKS], True, self.fit.aim_error)
-            self.glances[1 - side], views = None, [views[side]]
-        points, measured = self.fit.from_one(views[0]), t - self.matched_at <= _CARRY_ON
-        return Hand(self.id, points[SKELETON_LANDMARKS], measured, _AIM_ERROR_OF_ONE_VIEW)
+        if len(views) == 2 and (match := Match.of(*views)).is_hand:
+            self.matched_at = t
+            points, aim_error = self.fit.from_two(views, match), self.fit.aim_error
+        else:
+            self.glances = [glance if glance is best else None for glance in self.glances]
+            points, aim_error = self.fit.from_one(views[side % len(views)]), _AIM_ERROR_OF_ONE_VIEW
+        skeleton = self.fit.smoothed(t, points[SKELETON_LANDMARKS])
+        return Hand(self.id, skeleton, t - self.matched_at <= _CARRY_ON, aim_error)
 
     def _best(self) -> tuple[int, Glance]:
         seen = [(side, glance) for side, glance in enumerate(self.glances) if glance]

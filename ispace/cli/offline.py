@@ -43,8 +43,9 @@ def replay(
 
     refuse_overwriting([*sources, expect], [output, video, bag])
     comparison = Comparison(expect) if expect else None
+    pipeline = Pipeline(chosen_profile())
     outcomes = replaying.replay(
-        moments(sources, SourceOptions(**options)), Pipeline(chosen_profile())
+        moments(sources, SourceOptions(**options, alert=pipeline.armed)), pipeline
     )
     faults: dict[str, float] = {}
     with ExitStack() as stack:

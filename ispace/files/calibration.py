@@ -6,6 +6,9 @@ from typing import Any
 
 import cv2
 import numpy as np
+import yaml
+from ispace.files.atomic import write_atomically
+from ispace_vision.camera_info import infos_from_rig
 
 from ispace.files.documents import blaming, read_mapping
 from ispace.files.placement import PLACEMENT_FILE, placement_beside
@@ -131,3 +134,26 @@ def _opencv_cameras(documents: list[dict[str, Any]]) -> tuple[Camera, ...]:
         return (left,)
     rotation = checked_rotation(_numbers(keys, ("r",), 9).reshape(3, 3), "R")
     return left, replace(others[0], rotation=rotation, translation=_numbers(keys, ("t",), 3))
+
+
+def write_calibration(folder: Path, rig: Rig) -> None:
+    """Writes left.yaml and any right.yaml, as camera_calibration_parsers reads them."""
+    for side, info in zip(_PARTNERS[0], infos_from_rig(rig), strict=False):
+
+        def matrix(rows: int, numbers: tuple[float, ...]) -> dict[str, Any]:
+            return {"rows": rows, "cols": len(numbers) // rows, "data": [float(x) for x in numbers]}
+
+        content = {
+            "image_width": info.size[0],
+            "image_height": info.size[1],
+            "camera_name": side,
+            "camera_matrix": matrix(3, info.k),
+            "distortion_model": info.model,
+            "distortion_coefficients": matrix(1, info.d),
+            "rectification_matrix": matrix(3, info.r),
+            "projection_matrix": matrix(3, info.p),
+        }
+        write_atomically(
+            folder / f"{side}.yaml",
+            yaml.safe_dump(content, sort_keys=False, default_flow_style=None),
+        )

@@ -50,7 +50,7 @@ _ALL = (
     Parameter(
         "calibration", "", "A calibration file or folder, in place of camera_info.", is_path=True
     ),
-    Parameter("finder", "learned", "How hands are found in images.", ("learned",)),
+    Parameter("finder", "learned", "How hands are found in images.", ("learned", "contour")),
     Parameter(
         "precision", "auto", "Of the networks; auto is bf16 where it is fast.", ("auto", "f32")
     ),

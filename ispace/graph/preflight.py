@@ -17,6 +17,8 @@ def check(specs: Sequence[NodeSpec]) -> None:
     profile.modelbase()
     profile.gesturebase()
     if settings["calibration"]:
-        read_calibration(Path(settings["calibration"]))
+        rig = read_calibration(Path(settings["calibration"])).rig
+        if rig and settings["right_image"] != "none":
+            rig.check_baseline()
     if settings["finder"] == "learned":
         network_folder()

@@ -85,6 +85,7 @@ def _write_hand(hand: Hand) -> Any:
         points=points,
         measured=bool(hand.measured),
         aim_error=hand.aim_error,
+        inferred=list(hand.inferred),
     )
 
 

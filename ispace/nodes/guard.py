@@ -3,7 +3,6 @@
 import time
 from typing import Any
 
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Bool
 
@@ -29,11 +28,12 @@ class GuardNode(IspaceNode):
         self._status = self.create_publisher(GuardStatus, topics.GUARD_STATUS, STREAM)
         self._goal_frame, self._reported, self._commanded_at = "", (0, 0), 0.0
         self._commands = self.create_subscription(Command, topics.COMMAND, self._on_command, STREAM)
-        # One of these hears any publisher, and the other a stop that was latched before we began.
-        for qos in (qos_profile_sensor_data, LATCHED):
-            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-            topic = self.settings["emergency_stop"]
-            self.create_subscription(Bool, topic, self._on_emergency, qos, event_callbacks=quiet)
+        self._stop_topic = self.resolve_topic_name(self.settings["emergency_stop"])
+        # Best effort and volatile is the one QoS that hears every publisher.
+        self.create_subscription(
+            Bool, self._stop_topic, self._on_emergency, qos_profile_sensor_data
+        )
+        self._latched_stop: Any = None
         self.every(_TICK, self._tick)
         self.every(0.25, self._look_around)
 
@@ -63,6 +63,14 @@ class GuardNode(IspaceNode):
         self._carry_out(self._guard.tick(time.monotonic()))
 
     def _look_around(self) -> None:
+        stops = self.get_publishers_info_by_topic(self._stop_topic)
+        if not self._latched_stop and any(
+            s.qos_profile.durability == LATCHED.durability for s in stops
+        ):
+            # It may have been pressed before we started.
+            self._latched_stop = self.create_subscription(
+                Bool, self._stop_topic, self._on_emergency, LATCHED
+            )
         if time.monotonic() - self._commanded_at > 0.5:
             self._velocity.follow_subscribers()
         self._report()

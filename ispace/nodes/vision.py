@@ -3,11 +3,11 @@
 from typing import Any
 
 from ispace import topics
-from ispace.nodes.base import STREAM, IspaceNode
+from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import write_hands
 from ispace.nodes.frames_in import FrameSubscription
 from ispace.vision import Vision
-from ispace_msgs.msg import Hands
+from ispace_msgs.msg import Hands, State
 from ispace_vision.finder import Frame
 
 
@@ -16,9 +16,16 @@ class VisionNode(IspaceNode):
 
     def __init__(self) -> None:
         super().__init__("vision")
-        self._vision = Vision(self.settings["finder"], self.settings["precision"])
+        self._vision = Vision(
+            self.settings["finder"], self.settings["precision"], lambda: self._armed
+        )
+        self._armed = False
+        self.create_subscription(State, topics.STATE, self._on_state, LATCHED)
         self._hands = self.create_publisher(Hands, topics.HANDS, STREAM)
         self._frames = FrameSubscription(self, self.settings, self._on_frame)
+
+    def _on_state(self, message: Any) -> None:
+        self._armed = message.state != "disarmed"
 
     def _on_frame(self, frame: Frame, header: Any) -> None:
         hands = self._vision(frame)

@@ -62,7 +62,7 @@ class Actor:
 
     def _pose_at(self, t: float) -> Pose:
         share = (t - self._start) / self._seconds
-        if share >= 1:
+        if not 0 <= share < 1:
             return self._to
         share, first, last = share * share * (3 - 2 * share), self._from, self._to
         whole_turn = Rotation.from_matrix(last.turn @ first.turn.T).as_rotvec()

@@ -1,6 +1,6 @@
 """Any recording as a stream of hands: a bag, one or two videos or photos, or a track."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +36,7 @@ class SourceOptions:
     finder: str = "learned"
     precision: str = "auto"
     topics: tuple[str, ...] = ()  # a bag's image topics, left first; guessed when empty
+    alert: Callable[[], bool] = bool  # whether the robot may be moving
 
 
 def is_track(path: Path) -> bool:

@@ -58,7 +58,7 @@ def _found_hands(bag: Bag, options: SourceOptions, labels: list[str]) -> Iterato
     for topic, side in infos.items():  # the first images may come before their CameraInfo
         intake.add_info(side, next(bag.messages([topic]))[2])
 
-    vision, label, frame = Vision(options.finder, options.precision), "", None
+    vision, label, frame = Vision(options.finder, options.precision, options.alert), "", None
     for topic, _, message in bag.messages([*images, *infos, *labels]):
         if topic in infos:
             intake.add_info(infos[topic], message)

@@ -16,7 +16,7 @@ def media_moments(paths: Sequence[Path], options: SourceOptions) -> Iterator[Mom
     if len({is_photo(path) for path in paths}) > 1:
         raise InputError("a photo and a video are not a stereo pair. Give two of one kind.")
     intake = Intake(read_calibration(options.calibration), len(paths))
-    vision = Vision(options.finder, options.precision)
+    vision = Vision(options.finder, options.precision, options.alert)
     if is_photo(paths[0]):
         frame = intake.frame(0.0, [read_photo(path) for path in paths])
         yield Moment(vision.in_still(frame), frame)

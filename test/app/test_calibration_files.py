@@ -66,7 +66,7 @@ def test_one_file_from_opencv_loads(tmp_path, suffix):
 def test_a_calibration_that_cannot_be_right_is_named(narrow, old, new, cause):
     edit(narrow / "right.yaml", old, new)
     with pytest.raises(InputError, match=cause):
-        read_calibration(narrow)
+        read_calibration(narrow).rig.for_images([(640, 480)] * 2)
 
 
 def test_exchanged_files_are_named(narrow):
@@ -83,3 +83,14 @@ def test_a_placement_gives_up_and_the_floor(narrow):
     assert scene.to_map(np.array([0, 0, 3.0])) == pytest.approx([1, 2 + 1.5 * 3**0.5, 0])
     write_placement(narrow / "again.txt", read_calibration(narrow).placement)
     assert read_placement(narrow / "again.txt").camera_to_map == pytest.approx(scene.camera_to_map)
+
+
+def test_files_as_drivers_ship_them_load(data):
+    folder = data / "calibrations"
+    assert len(read_calibration(folder / "usb_cam").rig.cameras) == 1
+    assert baseline(folder / "oak_d") == pytest.approx(0.291, abs=1e-3)
+    odd = read_calibration(folder / "oak_d_14_coefficients").rig
+    assert len(odd.cameras[0].distortion) == 8
+    assert odd.cameras[0].rays(odd.cameras[0].project(np.array([[0.3, 0.2, 1]])))[
+        0
+    ] == pytest.approx([0.3, 0.2, 1], abs=1e-3)

@@ -1,0 +1,1 @@
+"""The `contour` finder: the paper's method, which needs no downloaded model."""
