@@ -4,14 +4,14 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-from ispace.sim.actor import Actor
-from ispace.sim.figure import Person
-from ispace.sim.performance import Cue, as_frame, perform
-from ispace.sim.studio import Studio, stereo_rig
 
 from bench import DATA
 from ispace.files.calibration import read_calibration
 from ispace.files.media import Video, in_step
+from ispace.sim.actor import Actor
+from ispace.sim.figure import Person
+from ispace.sim.performance import Cue, as_frame, perform
+from ispace.sim.studio import Studio, stereo_rig
 from ispace_vision.intake import Intake
 
 

@@ -46,10 +46,9 @@ def named_right(condition, seed, pipeline):
     person, distance = Person.random(rng), condition.distance
     rig = stereo_rig(condition.size, condition.baseline, condition.meeting_at)
     middle = condition.baseline / 2 if np.isinf(condition.meeting_at) else 0
-    place = np.array([middle, 0.07, distance]) + [
-        *rng.uniform(-0.12, 0.12, 2) * (distance - 0.35),
-        0,
-    ]
+    place = np.array([middle, 0.07, distance]) + np.append(
+        rng.uniform(-0.12, 0.12, 2) * (distance - 0.35), 0
+    )
     actor = Actor(replace(person, tone=condition.tone or person.tone), place, rng)
     if condition.meeting_at < np.inf:  # the hand faces between the cameras, as its owner would
         pose = actor.pose(name)

@@ -9,16 +9,15 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from bench import NO_PROFILE, print_table
-from bench.six_postures import FIM, GOOD_ENOUGH, SHIPPED, accuracy, simulated_hands, split
+from bench.six_postures import FIM, SHIPPED, accuracy, simulated_hands, split
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.poses import any_angles
 from ispace.sim.samples import skeletons_of, with_modelled_errors
 from ispace.training.examples import labelled_examples
-from ispace_fuzzy.cfnn import INPUT_GAIN, RINGS, Cfnn, network_inputs
+from ispace_fuzzy.cfnn import INPUT_GAIN, RINGS, network_inputs
 from ispace_fuzzy.clustering import assign
-from ispace_fuzzy.optimisers import OPTIMISERS
-from ispace_fuzzy.training import fit, fit_from_scratch
+from ispace_fuzzy.training import fit_from_scratch
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 
@@ -28,19 +27,6 @@ BUDGETS = np.unique(np.geomspace(2, 1000, 40).astype(int)).tolist()
 
 def milliseconds(work, number=1):
     return 1000 * min(timeit.repeat(work, number=number, repeat=5)) / number
-
-
-def optimiser_rows(hands):
-    for name in OPTIMISERS:
-        runs = []
-        for seed in range(5):
-            learn, test = split(hands, seed)
-            examples, start = labelled_examples(SHIPPED, FIM, learn, 0), time.process_time()
-            untrained = Cfnn.random(RINGS["paper"], seed)
-            network, error = fit(untrained, examples, 5000, optimiser=name, good_enough=GOOD_ENOUGH)
-            runs.append((1000 * (time.process_time() - start), error, accuracy(network, test)))
-        spent, error, right = np.median(runs, axis=0)
-        yield name, f"{spent:.0f}", f"{error:.4f}", f"{right:.1%}"
 
 
 def learners(learn, test, seed):
@@ -94,7 +80,6 @@ def main():
     hands, pipeline = simulated_hands(), Pipeline(Profile(NO_PROFILE))
     frame = Hands(0, (Hand(1, hands.skeletons[0]),))
     print(f"CFNNs and FIM: {milliseconds(lambda: pipeline.name(frame), 1000):.3f} ms per hand\n")
-    print_table(["Optimiser", "ms", "Error reached", "Accuracy"], optimiser_rows(hands))
     print_table(["Learner", f"ms to {TARGET:.0%}"], race_rows(hands))
     print_table(["Samples", "Distance", "Clusters", "Seconds", "MB"], clustering_rows())
 

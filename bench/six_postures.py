@@ -5,8 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from bench import NO_PROFILE, print_table
-from bench.photos import photo_hands
+from bench import NO_PROFILE
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
@@ -23,6 +22,7 @@ from ispace_vision.camera import Camera
 
 SEEDS = range(10)
 GOOD_ENOUGH = 0.002
+HEADER = ["Training set", "Samples", "Accuracy", "ms", "The paper: samples, accuracy, time"]
 FIM, SHIPPED = Fim(Profile(NO_PROFILE).modelbase()), Profile(NO_PROFILE).network()
 # Clusters, accuracy and time saved in the third experiment of Várkonyi-Kóczy and Tusor.
 PAPER = {0: "120, 97%", 0.5: "42, 95.2%, -39%", 0.4: "55, 97%, -33%", 0.35: "65, 97%, -11%"}
@@ -89,15 +89,3 @@ def rows(hands):
             f"{1000 * np.median(seconds):.0f}",
             PAPER[distance] if kind == "clustered" else "",
         ]
-
-
-def main():
-    real = photo_hands().dataset(lambda path: path.parent.name != "none")
-    for name, hands in (("Simulated", simulated_hands()), ("Real photos", real)):
-        learn, test = split(hands, 0)
-        print(f"{name}: {len(learn)} to learn from and {len(test)} to test, {len(SEEDS)} seeds.\n")
-        print_table(["Training set", "Samples", "Accuracy", "ms", "The paper"], rows(hands))
-
-
-if __name__ == "__main__":
-    main()

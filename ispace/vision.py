@@ -25,7 +25,7 @@ class Vision:
     def __init__(
         self, finder: str = "learned", precision: str = "auto", alert: Callable[[], bool] = bool
     ) -> None:
-        """`alert` tells whether the robot may be moving, when a raised hand must be seen soonest."""
+        """`alert` tells whether the robot may be moving, when new hands must be seen soonest."""
         self.alert = alert
         self._finder: Finder = (
             ContourFinder()

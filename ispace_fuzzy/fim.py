@@ -10,7 +10,7 @@ from ispace_hand.frame import finger_directions
 from ispace_hand.points import FINGERS, Array
 
 # Degrees of elevation that fit a direction fully, and over which the fit then falls to zero.
-_ELEVATIONS = {"up": (50, 90), "level": (-20, 20), "down": (-90, -50), "any": (-90, 90)}
+ELEVATIONS = {"up": (50, 90), "level": (-20, 20), "down": (-90, -50), "any": (-90, 90)}
 _ELEVATION_SLOPE = 40
 
 
@@ -28,7 +28,7 @@ class Fim:
             [variant.direction.get(finger, "any") for finger in FINGERS]  # type: ignore[call-overload]
             for variant in variants
         ]
-        elevations = np.array([[_ELEVATIONS[word] for word in row] for row in self._directions])
+        elevations = np.array([[ELEVATIONS[word] for word in row] for row in self._directions])
         self._lowest, self._highest = elevations[..., 0], elevations[..., 1]
 
     def fits(self, features: Triangles, skeletons: Array, up: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from ispace_fuzzy.numbers import TERMS
-from ispace_hand.postures import UNKNOWN, checked_name
+from ispace_hand.postures import STOP_POSTURE, UNKNOWN, checked_name
 
 MAX_POSTURES = 500
 ANY = (0.0, 1.0)
@@ -42,6 +42,7 @@ def _lower_case(value: Any) -> Any:
 
 Range = Annotated[tuple[float, float], BeforeValidator(_parse_range)]
 Finger = Literal["thumb", "index", "middle", "ring", "little"]
+Direction = dict[Finger, Literal["up", "level", "down"]]
 
 
 class Variant(BaseModel):
@@ -52,7 +53,7 @@ class Variant(BaseModel):
     spread: Annotated[list[Range], Field(min_length=4, max_length=4)] = [ANY] * 4
     knuckle: Annotated[list[Range], Field(min_length=5, max_length=5)] = [ANY] * 5
     straightness: Annotated[list[Range], Field(min_length=5, max_length=5)] = [ANY] * 5
-    direction: dict[Finger, Literal["up", "level", "down"]] = {}
+    direction: Direction = {}
 
     @property
     def ranges(self) -> list[tuple[float, float]]:
@@ -90,6 +91,14 @@ class ModelBase(BaseModel):
         if UNKNOWN in named or len(named) < len(postures):
             raise ValueError(f"each posture needs a name of its own, and not {UNKNOWN!r}.")
         return named
+
+    def with_variants(self, postures: dict[str, list[Variant]]) -> "ModelBase":
+        """This ModelBase with more postures, in place of any with the same name.
+
+        The open hand's variants are only added to, so that nothing can weaken `stop`.
+        """
+        stop = self.postures[STOP_POSTURE] + postures.get(STOP_POSTURE, [])
+        return ModelBase.model_construct(postures=self.postures | postures | {STOP_POSTURE: stop})
 
 
 def in_words(ends: tuple[float, float]) -> str:

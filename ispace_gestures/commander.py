@@ -39,10 +39,10 @@ class Decision:
 class Commander:
     """Turns frames into events, and the engagement's state into a command."""
 
-    def __init__(self, base: GestureBase) -> None:
+    def __init__(self, base: GestureBase, reason: str = "not armed yet") -> None:
         self.can_cancel = True  # whether a goal sent now could be cancelled later
         self._base = base
-        self._engagement = Engagement()
+        self._engagement = Engagement(reason)
         self._input = InputWatch()
         self._watcher = Watcher(base.active)
         self._operator = 0  # the key of the hand that armed

@@ -44,6 +44,8 @@ class _Chain:
             if made and index + 1 == len(steps):
                 return Completion(self.name, self.gesture, made)
             if made:
+                if step.posture:  # a unit stays active for as long as its posture is held
+                    self.open_until[index] = max(self.open_until[index], sample.t)
                 self.open_until[index + 1] = sample.t + steps[index + 1].within
         return None
 
@@ -111,7 +113,8 @@ class Detector:
 
     def _may_complete(self, completion: Completion) -> bool:
         steps = completion.gesture.steps
-        if self.current and self.current.name == completion.name:
+        held = self.current.gesture.steps if self.current else []
+        if len(held) >= len(steps) and held[-1].overlaps(steps[-1]):
             return False
         if self._spent and self._spent[0] == steps[-1].posture:
             return False
@@ -120,14 +123,14 @@ class Detector:
             step.overlaps(steps[-1])
             for chain in self._chains
             if len(chain.gesture.steps) > len(steps) and (done := chain.steps_done(self._sample))
-            for step in chain.gesture.steps[done:]
+            for step in chain.gesture.steps[max(done - 1, 1) :]
         )
 
     def _complete(self, completion: Completion) -> None:
         gesture, t = completion.gesture, self._sample.t
         last = gesture.steps[-1]
         self.current, self._shown_at = completion if last.posture else None, t
-        if last.posture and gesture.action in ("arm", "goal"):
+        if last.posture and gesture.action not in ("steer", "velocity"):
             self._spent = last.posture, t
         # A gesture uses up its steps, so that they do not also begin another one.
         for chain in self._chains:

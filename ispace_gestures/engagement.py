@@ -35,9 +35,9 @@ _TRANSITIONS = {
 class Engagement:
     """The state, and why it last changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, reason: str = "") -> None:
         self.state = State.DISARMED
-        self.reason = "not armed yet"
+        self.reason = reason
         self.armings = 0
 
     def step(self, events: dict[Event, str]) -> Event | None:

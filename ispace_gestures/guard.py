@@ -10,6 +10,7 @@ from dataclasses import dataclass
 HEARTBEAT_TIMEOUT = 0.3
 ZERO_BURST = 0.4  # then silence, because endless zeros would block Nav2 behind twist_mux
 GOAL_PICKUP = 3.0  # for the navigator to report a goal that was sent
+STOP_PRESSED = "STOP was pressed"
 _CANCEL_INTERVAL = 0.1
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ispace_hand.errors import InputError
 from ispace_hand.points import Hand
 from ispace_hand.scene import Scene
 
@@ -46,3 +47,11 @@ def checked_name(name: object) -> str:
     if not 0 < len(name.strip()) <= 64 or not name.strip().isprintable():
         raise ValueError(f"the name {name[:70]!r} should be 1 to 64 printable characters.")
     return name.strip().lower()
+
+
+def user_name(name: object) -> str:
+    """`checked_name`, for a name that comes from a command or a request and not from a file."""
+    try:
+        return checked_name(name)
+    except ValueError as error:
+        raise InputError(str(error)) from error

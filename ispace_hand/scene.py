@@ -53,6 +53,9 @@ class Hands:
     hands: tuple[Hand, ...] = ()
     scene: Scene = field(default_factory=Scene)
     fault: str = ""  # why this frame must not be trusted to move a robot
+    ray_gap: float = (
+        0.0  # metres by which two cameras' rays to a hand miss each other; 0 if unknown
+    )
 
     def raised_and_levelled(self) -> Array | None:
         """The raised hand's skeleton as a level camera would see it, as tracks keep it."""

@@ -72,7 +72,7 @@ def calibrate(
     for side, size in enumerate(sizes):
         error, matrix, distortion, rotations, _ = cv2.calibrateCamera(
             points, [v[side] for v in views], size, None, None
-        )  # type: ignore[call-overload]
+        )
         cameras.append(Camera(matrix, distortion.ravel(), size))
         turns.append(np.array([cv2.Rodrigues(rotation)[0] for rotation in rotations]))
         errors.append(float(error))

@@ -2,6 +2,7 @@
 of the landmark network, and says when that is no longer good enough."""
 
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,7 +12,11 @@ from ispace_vision.crops import Crop
 from ispace_vision.networks import Sighting
 
 _SIDE = 64  # pixels of the patch that is compared
-_FLOW = {"winSize": (7, 7), "maxLevel": 2, "criteria": (cv2.TERM_CRITERIA_COUNT + 2, 6, 0.05)}
+_FLOW: dict[str, Any] = {
+    "winSize": (7, 7),
+    "maxLevel": 2,
+    "criteria": (cv2.TERM_CRITERIA_COUNT + 2, 6, 0.05),
+}
 _MISMATCH = 0.05  # crop sides of doubt for a patch that differs by the hand's own contrast
 _BENT = 0.03  # crop sides by which a landmark may stray from the rest before a new look
 _LOST = 0.1  # crop sides of movement beyond which the flow cannot be trusted
@@ -31,7 +36,7 @@ class Glance:
         self._start = (self.crop.from_image(sighting.pixels, _SIDE) - 0.5).astype(
             np.float32, order="C"
         )
-        self._reached = self._start.copy()
+        self._reached: Array = self._start.copy()
 
     def advance(self, image: Array) -> None:
         """Moves the landmarks to where they are in this image.
@@ -39,7 +44,10 @@ class Glance:
         The flow always starts from the image that the network saw, so errors do not pile up.
         """
         self._reached, found, mismatch = cv2.calcOpticalFlowPyrLK(
-            *(self._patch, self._cut(image), self._start, self._reached),
+            self._patch,
+            self._cut(image),
+            self._start,
+            self._reached,
             **_FLOW,
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )

@@ -126,4 +126,5 @@ class LearnedFinder:
         if not patient and not proven:
             fault = doubted.cause
         self._tracks = [each for each in self._tracks if frame.t - each.seen_at <= _KEEP_LOST]
-        return Hands(frame.t, trusted, frame.rig.scene, fault)
+        gap = min((track.ray_gap for track in hands if track.matched_at == frame.t), default=0.0)
+        return Hands(frame.t, trusted, frame.rig.scene, fault, gap)

@@ -70,7 +70,7 @@ class Lookout:
             cv2.line(unexplained, hand, elbow, 0, round(0.55 * side) + 1)
             cv2.circle(unexplained, hand, round(0.5 * side), 0, cv2.FILLED)
         self._unseen_close *= unexplained
-        if not afresh and cv2.countNonZero(change := change & unexplained) < 2:
+        if not afresh and cv2.countNonZero(change := cv2.bitwise_and(change, unexplained)) < 2:
             return
         skin = self._skin.back_project(small) * np.float32((1 - _WITHOUT_SKIN) / 255)
         interest = (_WITHOUT_SKIN + skin) * unexplained * change

@@ -36,7 +36,13 @@ def network_folder() -> Path:
                 f"`ispace fetch-models {named}`, or unset {FOLDER_VARIABLE}."
             )
         return Path(named)
-    return fetch(user_cache_path("ispace") / "models")
+    return fetch(_cache())
+
+
+def missing_networks() -> list[Path]:
+    """The files that `network_folder` would have to fetch, or would refuse."""
+    folder = Path(os.environ.get(FOLDER_VARIABLE) or _cache())
+    return [folder / name for name in _missing(folder)]
 
 
 def fetch(folder: Path) -> Path:
@@ -61,6 +67,10 @@ def fetch(folder: Path) -> Path:
     if missing := _missing(folder):
         raise InputError(f"the package index served a wrong {missing[0]}. Try another index.")
     return folder
+
+
+def _cache() -> Path:
+    return user_cache_path("ispace") / "models"
 
 
 def _missing(folder: Path) -> list[str]:

@@ -19,7 +19,7 @@ PRECISIONS = ("auto", "f32")  # auto is bf16 where the processor has it
 _PALM_SIDE, _LANDMARK_SIDE = 192, 224
 _PALM_SCORE = 0.4  # lenient, because the landmark network has the last word
 _PALMS_PER_WINDOW = 4
-_DIM = 110  # grey level
+_DIM = 100  # grey level
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
 
 

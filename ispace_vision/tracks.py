@@ -26,6 +26,7 @@ class Track:
     seen_at: float
     matched_at: float = _NEVER  # when two cameras last agreed on it
     retry_at: float = _NEVER  # when to seek it next in a camera that does not see it
+    ray_gap: float = 0.0  # metres, when they did
     fit: HandFit = field(default_factory=HandFit)
 
     def due(self, t: float) -> list[int]:
@@ -59,7 +60,7 @@ class Track:
         self.last, self.seen_at = (side, best.crop), t
         views = [view_of(c, g.sighting) for c, g in zip(cameras, self.glances, strict=True) if g]
         if len(views) == 2 and (match := Match.of(*views)).is_hand:
-            self.matched_at = t
+            self.matched_at, self.ray_gap = t, match.miss * match.palm
             points, aim_error = self.fit.from_two(views, match), self.fit.aim_error
         else:
             self.glances = [glance if glance is best else None for glance in self.glances]

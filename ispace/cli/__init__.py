@@ -6,7 +6,7 @@ import sys
 import click
 
 from ispace import __version__, prepare_process
-from ispace.cli import calibrate, graph, learning, offline, setup
+from ispace.cli import calibrate, graph, learning, offline, setup, teaching
 from ispace.cli.options import profile_option
 from ispace_hand.errors import InputError
 
@@ -18,7 +18,7 @@ def ispace() -> None:
     """Command a mobile robot by hand."""
 
 
-for module in (calibrate, graph, learning, offline, setup):
+for module in (calibrate, graph, learning, offline, setup, teaching):
     for command in module.COMMANDS:
         ispace.add_command(profile_option(command))
 

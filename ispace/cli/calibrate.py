@@ -85,7 +85,7 @@ def calibrate(
     if known:
         if not views:
             raise InputError(
-                "the left camera does not see the whole board. Check --board, or use a larger one."
+                "the left camera sees no whole board. Check --board, or use a larger one."
             )
         in_map = np.eye(4)
         in_map[:3, :3], in_map[:2, 3] = (

@@ -1,5 +1,6 @@
 """Commands that start ROS nodes."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,12 @@ for _name in reversed(PARAMETERS):
 @click.command()
 @click.option("--video", type=PATH, default="demo.mp4", help="Where to save the annotated video.")
 @parameter_option("finder")
+@click.option(
+    "--console-port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help=PARAMETERS["console_port"].description,
+)
 def demo(video: Path, **settings: Any) -> None:
     """Watch a simulated operator drive a simulated robot through the real nodes.
 
@@ -57,14 +64,48 @@ def demo(video: Path, **settings: Any) -> None:
 
     runner.require_ros()
     runner.isolate()
+    click.echo(
+        f"On this computer only, with ROS_DOMAIN_ID={os.environ['ROS_DOMAIN_ID']}.", err=True
+    )
     from ispace.nodes.demo import run_demo
 
     with TemporaryDirectory() as empty:
         # The script shows the built-in gestures, so the user's own apply only when asked for.
         profile = click.get_current_context().meta.get("profile", empty)
-        specs = full_graph(settings | {"simulator": True, "profile": profile})
+        specs = full_graph(settings | {"simulator": True, "console": True, "profile": profile})
         preflight.check(specs)
         sys.exit(run_demo(specs, video))
 
 
-COMMANDS = (demo, live)
+@click.command()
+@click.option(
+    "--seconds", type=click.FloatRange(1, 60), default=3.0, help="How long to watch the cameras."
+)
+@parameter_option("namespace")
+@parameter_option("calibration")
+@parameter_option("left_image")
+@parameter_option("right_image")
+@parameter_option("cmd_vel")
+def doctor(seconds: float, namespace: str, **settings: Any) -> None:
+    """Say why nothing moves: check the cameras, the topics and the robot.
+
+    It takes the topics and the calibration from the nodes if they run. Exits 1 on any problem.
+    """
+    from ispace.graph.layout import checked_settings
+    from ispace.graph.runner import require_ros
+
+    require_ros()
+    from ispace.nodes.doctor import examine
+    from ispace.nodes.visitor import visiting
+
+    problems = False
+    with visiting("doctor", namespace) as node:
+        for finding in examine(node, checked_settings(settings), seconds):
+            click.echo(
+                f"{'PROBLEM' if finding.problem else 'ok':8}{finding.subject}: {finding.text}"
+            )
+            problems |= finding.problem
+    sys.exit(problems)
+
+
+COMMANDS = (demo, doctor, live)

@@ -116,7 +116,8 @@ def evaluate(
     from ispace_fuzzy.weights import model_id
 
     profile = chosen_profile()
-    network, fim = read_weights(weights) if weights else profile.network(), Fim(profile.modelbase())
+    network = read_weights(weights) if weights else profile.network()
+    fim = Fim(profile.modelbase(network))
     with counter("hands") as tick:
         hands = load_dataset(datasets, SourceOptions(**options), fim.names, tick)
     moving, scores = moving_postures(profile.gesturebase()), Scores.of(network, fim, hands)

@@ -7,15 +7,20 @@ from typing import Any
 import cv2
 import numpy as np
 import yaml
-from ispace.files.atomic import write_atomically
-from ispace_vision.camera_info import infos_from_rig
 
+from ispace.files.atomic import write_atomically
 from ispace.files.documents import blaming, read_mapping
 from ispace.files.placement import PLACEMENT_FILE, placement_beside
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_vision.camera import Camera
-from ispace_vision.camera_info import CameraInfo, checked_camera, checked_rotation, rig_from_infos
+from ispace_vision.camera_info import (
+    CameraInfo,
+    checked_camera,
+    checked_rotation,
+    infos_from_rig,
+    rig_from_infos,
+)
 from ispace_vision.rig import Calibration, Rig
 
 _SUFFIXES = (".yaml", ".yml", ".xml", ".json")

@@ -23,7 +23,7 @@ _TOPIC_SETTINGS = (
     "navigate_action",
     "emergency_stop",
 )
-_OPTIONAL = ("trainer",)
+_OPTIONAL = ("trainer", "monitor")
 _ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _ENVIRONMENT = {
     # Left alone, glibc maps and unmaps every large image, which costs a third of a core at 720p.
@@ -61,7 +61,7 @@ def is_webcam(source: str) -> bool:
 
 def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
     """The nodes of full.launch.py, for settings given as values or as text."""
-    settings = _settings(given)
+    settings = checked_settings(given)
     sources = {"camera": "left_camera", "player": "bag", "sim_operator": "simulator"}
     names = [node for node, setting in sources.items() if settings[setting]]
     if len(names) > 1:
@@ -83,14 +83,8 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
         settings["right_image"] = "none"
     if settings["simulator"]:
         settings["calibration"] = str(SIMULATED_CALIBRATION)
-    names += [
-        "vision",
-        "modeller",
-        "identifier",
-        "gestures",
-        "trainer",
-        *["guard"] * settings["guard"],
-    ]
+    names += ["vision", "modeller", "identifier", "gestures", "trainer", "monitor"]
+    names += [name for name in ("console", "guard") if settings[name]]
     if settings["bag"]:
         return _around_a_bag(names, settings, played)
     return [_spec(name, settings) for name in names]
@@ -98,27 +92,27 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
 
 def robot_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
     """The node of robot.launch.py."""
-    return [_spec("guard", _settings(given))]
+    return [_spec("guard", checked_settings(given))]
 
 
 def _around_a_bag(
     names: list[str], settings: dict[str, Any], played: dict[str, str]
 ) -> list[NodeSpec]:
-    """The player tells the gestures node the bag's time, on a clock that disturbs nobody else."""
+    """The player tells the nodes the bag's time, on a clock that disturbs nobody else."""
     bag = Path(settings["bag"])
     placement = (bag if bag.is_dir() else bag.parent) / "placement.yaml"
     if not settings["calibration"] and placement.is_file():
         settings["calibration"] = str(placement)
-    special = {
-        "player": _spec("player", settings | played | {"use_sim_time": False}),
-        "gestures": replace(
-            _spec("gestures", settings | {"use_sim_time": True}), remappings=(("/clock", CLOCK),)
-        ),
-    }
+    special = {"player": _spec("player", settings | played | {"use_sim_time": False})}
+    for name in ("vision", "gestures"):
+        special[name] = replace(
+            _spec(name, settings | {"use_sim_time": True}), remappings=(("/clock", CLOCK),)
+        )
     return [special.get(name) or _spec(name, settings) for name in names]
 
 
-def _settings(given: Mapping[str, Any]) -> dict[str, Any]:
+def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every setting, parsed and checked, with defaults for those that are not given."""
     settings: dict[str, Any] = {
         name: parameter.default if given.get(name) is None else parameter.parse(given[name])
         for name, parameter in PARAMETERS.items()

@@ -64,6 +64,9 @@ _ALL = (
     Parameter("bag", "", "A rosbag2 whose camera topics are played.", is_path=True),
     Parameter("simulator", False, "Run a simulated operator, cameras and robot."),
     Parameter("real_robot", False, "Let a bag, video or the simulator command the real robot."),
+    Parameter("console", False, "Serve the console page."),
+    Parameter("console_host", "127.0.0.1", "The console's address. Any but loopback gets a token."),
+    Parameter("console_port", 8765, "The console's port; 0 takes a free one.", limits=(0, 65535)),
     Parameter("guard", True, "Start the guard here. Turn off if it runs on the robot."),
     Parameter("cmd_vel", topics.CMD_VEL, "The robot's velocity topic."),
     Parameter(
@@ -79,16 +82,19 @@ _ALL = (
 PARAMETERS = {parameter.name: parameter for parameter in _ALL}
 
 _ROBOT = ("cmd_vel", "cmd_vel_type", "goal_pose", "navigate_action")
+_CAMERAS = ("calibration", "left_image", "right_image", "max_skew")
 NODE_PARAMETERS = {
     "camera": ("left_camera", "right_camera", "calibration", "left_image", "right_image"),
     "player": ("bag", "left_image", "right_image"),
     "sim_operator": (),
     "sim_robot": _ROBOT,
-    "vision": ("calibration", "finder", "precision", "left_image", "right_image", "max_skew"),
+    "vision": (*_CAMERAS, "finder", "precision"),
     "modeller": ("profile",),
     "identifier": ("profile",),
     "gestures": ("profile",),
     "trainer": ("profile", "finder"),
+    "monitor": _CAMERAS,
+    "console": (*_CAMERAS, "profile", "console_host", "console_port"),
     "guard": (*_ROBOT, "base_frame", "emergency_stop", "max_linear", "max_angular"),
 }
 ROBOT_ARGUMENTS = ("namespace", "use_sim_time", *NODE_PARAMETERS["guard"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -50,7 +50,11 @@ class IspaceNode(Node):
         )
         given = self._parameter_overrides.get(parameter.name)
         value = parameter.parse(given.value if given else parameter.default)
-        if parameter.limits:
+        if parameter.limits and isinstance(value, int):
+            descriptor.integer_range = [
+                IntegerRange(from_value=parameter.limits[0], to_value=parameter.limits[1])
+            ]
+        elif parameter.limits:
             low, high = map(float, parameter.limits)
             descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
         self.declare_parameter(parameter.name, value, descriptor, ignore_override=True)

@@ -10,6 +10,7 @@ from ispace import topics
 from ispace.nodes.base import IMAGES, LATCHED, IspaceNode
 
 _KINDS = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}
+_INFO_DEPTH = 10  # so that its rate shows the camera's, even when images are dropped
 
 
 class CameraSubscription:
@@ -34,14 +35,21 @@ class CameraSubscription:
         publishers_of = self._node.get_publishers_info_by_topic
         if publishers := publishers_of(self._info_topic):
             latched = all(each.qos_profile.durability == LATCHED.durability for each in publishers)
-            qos = LATCHED if latched and _reliable(publishers) else _matching(publishers)
+            qos = (
+                LATCHED if latched and _reliable(publishers) else _matching(publishers, _INFO_DEPTH)
+            )
             self._subscribe(CameraInfo, self._info_topic, self._on_info, qos)
         for topic in self._candidates:
             if publishers := [each for each in publishers_of(topic) if each.topic_type in _KINDS]:
                 kind = _KINDS[publishers[0].topic_type]
-                self._subscribe(kind, topic, self._on_image, _matching(publishers))
+                self._subscribe(kind, topic, self._on_image, _matching(publishers, IMAGES.depth))
                 self.topic = topic
                 return
+
+    def close(self) -> None:
+        """Unsubscribes."""
+        for _, subscription in self._subscriptions.values():
+            self._node.destroy_subscription(subscription)
 
     def _subscribe(self, kind: Any, topic: str, callback: Callable[[Any], None], qos: Any) -> None:
         wanted = (kind, topic, qos.reliability, qos.durability)
@@ -57,8 +65,7 @@ def _reliable(publishers: list[Any]) -> bool:
     return all(each.qos_profile.reliability == ReliabilityPolicy.RELIABLE for each in publishers)
 
 
-def _matching(publishers: list[Any]) -> Any:
+def _matching(publishers: list[Any], depth: int) -> Any:
     """Best effort loses most large images, so it is used only where the publisher demands it."""
-    if _reliable(publishers):
-        return IMAGES
-    return QoSProfile(depth=IMAGES.depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+    policy = ReliabilityPolicy.RELIABLE if _reliable(publishers) else ReliabilityPolicy.BEST_EFFORT
+    return QoSProfile(depth=depth, reliability=policy)

@@ -40,12 +40,17 @@ class CameraPublishers:
 
     def publish(self, images: Sequence[Array], stamp: Any) -> None:
         """Sends one BGR image per camera."""
-        headers = [Header(stamp=stamp, frame_id=f"{side}_optical_frame") for side in topics.SIDES]
-        for (publisher, info), header in zip(self._infos, headers, strict=False):
+        for side, image in enumerate(images):
+            self.publish_one(side, image, stamp)
+
+    def publish_one(self, side: int, image: Array | None, stamp: Any) -> None:
+        """Sends one camera's CameraInfo, and its image if there is one."""
+        header = Header(stamp=stamp, frame_id=f"{topics.SIDES[side]}_optical_frame")
+        for publisher, info in self._infos[side : side + 1]:
             info.header = header
             publisher.publish(info)
-        for publisher, image, header in zip(self._images, images, headers, strict=False):
-            publisher.publish(write_image(image, header))
+        if image is not None:
+            self._images[side].publish(write_image(image, header))
 
 
 def write_image(image: Array, header: Any) -> Any:

@@ -1,25 +1,20 @@
 """Runs the simulated graph, and films it from the topics that any other node could read."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import rclpy
-from nav_msgs.msg import Odometry
 from rclpy.signals import SignalHandlerOptions
 
 from ispace import topics
 from ispace.files.media import writing_video
 from ispace.graph.layout import NodeSpec
 from ispace.graph.runner import Processes, interruptions
-from ispace.nodes.base import STREAM, IspaceNode
+from ispace.nodes.base import IspaceNode
 from ispace.nodes.sim_operator import RATE
-from ispace.nodes.sim_robot import follow_odometry
 from ispace.nodes.spectator import Spectator
 from ispace.overlay import draw_path, draw_views, with_banner
-from ispace.sim.robot import Robot
 from ispace_hand.points import Array
 from ispace_hand.postures import Postures
 from ispace_msgs.msg import Gesture
@@ -29,26 +24,22 @@ from ispace_vision.finder import Frame
 class _Filming(IspaceNode):
     def __init__(self, vision: NodeSpec, write: Callable[[Array], None]) -> None:
         super().__init__("demo", namespace=vision.namespace)
-        self._write, self._robot = write, Robot()
-        self._path = [(0.0, 0.0, 0.0)]
+        self._write = write
         self._goal: Sequence[float] | None = None
         self._seen = Spectator(self)
+        self._seen.watch_robot()
         self._seen.watch_frames(vision.parameters, self._film)
-        self.create_subscription(
-            Odometry, topics.ODOMETRY, partial(follow_odometry, self._robot), STREAM
+        self._seen.follow(
+            Gesture,
+            topics.GESTURE,
+            lambda gesture: self.get_logger().info(f"recognised {gesture.name}"),
         )
-        self.create_subscription(Gesture, topics.GESTURE, self._on_gesture, STREAM)
-
-    def _on_gesture(self, message: Any) -> None:
-        self.get_logger().info(f"recognised {message.name}")
 
     def _film(self, frame: Frame, postures: Postures) -> None:
-        seen, robot = self._seen, self._robot
-        self._path.append((robot.x, robot.y, robot.heading))
+        seen = self._seen
         self._goal = seen.goal or self._goal
-        picture = np.hstack(
-            [draw_views(frame, postures.postures), draw_path(self._path, self._goal)]
-        )
+        floor = draw_path(list(seen.path) or [(0, 0, 0)], self._goal)
+        picture = np.hstack([draw_views(frame, postures.postures), floor])
         self._write(with_banner(picture, seen.state, seen.reason, seen.velocity))
 
 

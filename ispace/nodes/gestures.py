@@ -5,14 +5,16 @@ import time
 from typing import Any
 
 from rclpy.duration import Duration
-from std_msgs.msg import Header, String
+from std_msgs.msg import Empty, Header, String
 
 from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import read_postures
+from ispace.nodes.reloading import load_and_follow
 from ispace.profile import Profile
 from ispace_gestures.commander import Commander, Decision
-from ispace_msgs.msg import Command, Gesture, GuardStatus, Postures, State
+from ispace_gestures.guard import STOP_PRESSED
+from ispace_msgs.msg import Command, Gesture, GuardStatus, Postures, Progress, State
 
 _BEAT = 0.05  # seconds
 _GUARD_SILENCE = 1.0  # seconds after which the guard is taken to be gone
@@ -23,10 +25,9 @@ class GesturesNode(IspaceNode):
 
     def __init__(self) -> None:
         super().__init__("gestures")
-        self._commander = Commander(Profile(self.settings["profile"]).gesturebase())
-        self._commander.can_cancel = False
-        # A restarted node must not repeat an id that the guard already knows.
-        self._first_id, self._arming_id = secrets.randbits(30), 0
+        profile = self._profile = Profile(self.settings["profile"])
+        self._arming_id, self._loads = 0, 0
+        load_and_follow(self, [profile.gestures_file, profile.postures_file], self._load)
         self._map_frame = ""
         self._stamp_offset = self._sent_at = self._guard_heard_at = 0.0
         self._announced: tuple[str, str] | None = None
@@ -36,12 +37,25 @@ class GesturesNode(IspaceNode):
         self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
         self.create_subscription(GuardStatus, topics.GUARD_STATUS, self._on_guard, STREAM)
         self.create_subscription(String, topics.LABEL, self._on_label, STREAM)
+        self.create_subscription(
+            Empty, topics.STOP, lambda _: self._send(self._commander.disarm(STOP_PRESSED)), STREAM
+        )
+        self._progress, self._shown = (
+            self.create_publisher(Progress, topics.PROGRESS, LATCHED),
+            (0, dict[str, tuple[int, int]]()),
+        )
         self.every(_BEAT / 2, self._tick)
 
     def close(self) -> None:
         """Disarms, so that the robot need not wait for the guard's timeout."""
         self._send(self._commander.disarm("the gestures node is shutting down"))
         self._commands.wait_for_all_acked(Duration(seconds=0.3))
+
+    def _load(self) -> None:
+        reason = "the gestures changed" if self._loads else "not armed yet"
+        self._commander = Commander(self._profile.gesturebase(), reason)
+        self._commander.can_cancel, self._loads = False, self._loads + 1
+        self._first_id = secrets.randbits(30)  # so as never to repeat an id that the guard knows
 
     def _on_postures(self, message: Any) -> None:
         postures = read_postures(message)
@@ -51,6 +65,14 @@ class GesturesNode(IspaceNode):
         )
         decision = self._commander(postures, self.ros_time())
         self._send(decision, message.header)
+        if (
+            shown := (decision.subject.hand.id if decision.subject else 0, decision.progress)
+        ) != self._shown:
+            self._shown, steps = shown, decision.progress.values()
+            done, total = ([each[i] for each in steps] for i in (0, 1))
+            self._progress.publish(
+                Progress(hand_id=shown[0], gestures=list(shown[1]), steps_done=done, steps=total)
+            )
         for name, is_movement in ((decision.gesture, False), (decision.movement, True)):
             if name:
                 self._gestures.publish(

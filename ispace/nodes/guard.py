@@ -4,13 +4,13 @@ import time
 from typing import Any
 
 from rclpy.qos import qos_profile_sensor_data
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, Empty
 
 from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.navigator import Navigator
 from ispace.nodes.velocity_out import VelocityPublisher
-from ispace_gestures.guard import Guard, Heartbeat, Orders
+from ispace_gestures.guard import STOP_PRESSED, Guard, Heartbeat, Orders
 from ispace_msgs.msg import Command, GuardStatus
 
 _TICK = 0.025  # seconds
@@ -34,6 +34,7 @@ class GuardNode(IspaceNode):
             Bool, self._stop_topic, self._on_emergency, qos_profile_sensor_data
         )
         self._latched_stop: Any = None
+        self.create_subscription(Empty, topics.STOP, self._on_stop, STREAM)
         self.every(_TICK, self._tick)
         self.every(0.25, self._look_around)
 
@@ -58,6 +59,10 @@ class GuardNode(IspaceNode):
 
     def _on_emergency(self, message: Any) -> None:
         self._carry_out(self._guard.emergency_stop(message.data, time.monotonic()))
+
+    def _on_stop(self, _: Any) -> None:
+        self._guard.trip(STOP_PRESSED, time.monotonic())
+        self._tick()
 
     def _tick(self) -> None:
         self._carry_out(self._guard.tick(time.monotonic()))

@@ -5,6 +5,7 @@ from typing import Any
 from ispace import topics
 from ispace.nodes.base import STREAM, IspaceNode
 from ispace.nodes.conversions import read_models, write_postures
+from ispace.nodes.reloading import load_and_follow
 from ispace.profile import Profile
 from ispace_fuzzy.identifier import Identifier
 from ispace_msgs.msg import HandModels, Postures
@@ -15,9 +16,15 @@ class IdentifierNode(IspaceNode):
 
     def __init__(self) -> None:
         super().__init__("identifier")
-        self._identifier = Identifier(Profile(self.settings["profile"]).modelbase())
+        profile = self._profile = Profile(self.settings["profile"])
+        load_and_follow(
+            self, [profile.postures_file, profile.taught_file, profile.weights_file], self._load
+        )
         self._postures = self.create_publisher(Postures, topics.POSTURES, STREAM)
         self.create_subscription(HandModels, topics.HAND_MODELS, self._on_models, STREAM)
+
+    def _load(self) -> None:
+        self._identifier = Identifier(self._profile.modelbase())
 
     def _on_models(self, message: Any) -> None:
         self._postures.publish(write_postures(self._identifier(read_models(message)), message))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event
 from typing import Any
 
@@ -20,12 +21,19 @@ class _CancelledError(Exception):
 
 class JobServer:
     """Takes one goal at a time. The action's feedback has `stage` and `progress`, and its result
-    has `message`. `work` gets the goal and a progress function, which raises after a cancel."""
+    has `message`. `work` gets the goal and a progress function, which raises after a cancel.
+    `around` gets the goal, and is entered in the node's own thread for as long as the work runs."""
 
     def __init__(
-        self, node: IspaceNode, kind: Any, name: str, work: Callable[[Any, Progress], Any]
+        self,
+        node: IspaceNode,
+        kind: Any,
+        name: str,
+        work: Callable[[Any, Progress], Any],
+        around: Callable[[Any], AbstractContextManager[Any]] = nullcontext,
     ) -> None:
         self._node, self._kind, self._work = node, kind, work
+        self._around = around
         self._thread = ThreadPoolExecutor(1)
         self._cancelled, self._busy = Event(), False
         self._latest = ("starting", 0.0)
@@ -62,18 +70,9 @@ class JobServer:
 
     async def _execute(self, goal: Any) -> Any:
         self._latest = ("starting", 0.0)
-        job, finished = self._thread.submit(self._work, goal.request, self._progress), Future()
-
-        def poll() -> None:
-            stage, share = self._latest
-            goal.publish_feedback(self._kind.Feedback(stage=stage, progress=share))
-            if job.done() and not finished.done():
-                finished.set_result(None)
-
-        timer = self._node.every(0.1, poll)
         try:
-            await finished
-            result = job.result()
+            with self._around(goal.request):
+                result = await self._outcome(goal)
             goal.succeed()
             return result
         except _CancelledError:
@@ -83,5 +82,18 @@ class JobServer:
             goal.abort()
             return self._kind.Result(message=str(error))
         finally:
-            self._node.destroy_timer(timer)
             self._busy = False
+
+    async def _outcome(self, goal: Any) -> Any:
+        job, finished = self._thread.submit(self._work, goal.request, self._progress), Future()
+
+        def poll() -> None:
+            stage, share = self._latest
+            goal.publish_feedback(self._kind.Feedback(stage=stage, progress=share))
+            if job.done() and not finished.done():
+                finished.set_result(None)
+
+        timer = self._node.every(0.1, poll)
+        await finished
+        self._node.destroy_timer(timer)
+        return job.result()

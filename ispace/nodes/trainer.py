@@ -1,4 +1,4 @@
-"""Records hands, trains on them, and publishes the profile's weights."""
+"""Records hands, trains and teaches, and publishes the profile's weights."""
 
 import os
 from array import array
@@ -11,6 +11,8 @@ from ispace import topics
 from ispace.nodes.base import LATCHED, IspaceNode
 from ispace.nodes.jobs import JobServer, Progress
 from ispace.nodes.recorder import Recorder
+from ispace.nodes.reloading import load_and_follow
+from ispace.nodes.teacher import Teacher
 from ispace.profile import Profile
 from ispace.sources import SourceOptions
 from ispace.training.versions import roll_back
@@ -28,13 +30,14 @@ class TrainerNode(IspaceNode):
         super().__init__("trainer")
         os.nice(10)  # training must never starve the nodes that drive
         self._profile = Profile(self.settings["profile"])
-        self._published: object = None
         self._weights = self.create_publisher(Weights, topics.WEIGHTS, LATCHED)
         self._recorder = Recorder(self, self._profile)
-        self._jobs = [JobServer(self, Train, topics.TRAIN, self._train)]
+        self._jobs = [
+            JobServer(self, Train, topics.TRAIN, self._train),
+            Teacher(self, self._profile).server,
+        ]
         self.create_service(Trigger, topics.ROLL_BACK, self._on_roll_back)
-        self._publish_if_changed()
-        self.every(0.25, self._publish_if_changed)
+        load_and_follow(self, [self._profile.weights_file], self._publish)
 
     def close(self) -> None:
         """Keeps what was recorded, and drops what was half learned."""
@@ -42,15 +45,8 @@ class TrainerNode(IspaceNode):
         for job in self._jobs:
             job.close()
 
-    def _publish_if_changed(self) -> None:
-        if (state := self._profile.state_of(self._profile.weights_file)) == self._published:
-            return
-        self._published = state
-        try:
-            network = self._profile.network()
-        except InputError as error:
-            self.get_logger().error(f"not publishing: {error}")
-            return
+    def _publish(self) -> None:
+        network = self._profile.network()
         self._weights.publish(Weights(model_id=model_id(network), data=array("B", encode(network))))
 
     def _train(self, goal: Any, progress: Progress) -> Any:
@@ -78,5 +74,4 @@ class TrainerNode(IspaceNode):
             response.success, response.message = True, model_id(self._profile.network())
         except InputError as error:
             response.message = str(error)
-        self._publish_if_changed()
         return response

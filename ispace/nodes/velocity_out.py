@@ -37,11 +37,8 @@ class VelocityPublisher:
 
     def follow_subscribers(self) -> None:
         """Switches to their type if none of them takes ours. Call this only while at rest."""
-        subscribers = self._node.get_subscriptions_info_by_topic(self._topic)
-        kinds = [_KINDS[each.topic_type] for each in subscribers if each.topic_type in _KINDS]
-        # An echo or a recorder just copies our type, so it says nothing about the robot's.
-        bases = [each for each in subscribers if not each.node_name.startswith(("_", "rosbag2"))]
-        kinds = [_KINDS[each.topic_type] for each in bases if each.topic_type in _KINDS] or kinds
+        bases = bases_on(self._node, self._topic)
+        kinds = [_KINDS[each.topic_type] for each in bases if each.topic_type in _KINDS]
         if self._automatic and kinds and self._kind not in kinds:
             self._node.destroy_publisher(self._publisher)
             self._kind = kinds[0]
@@ -64,3 +61,12 @@ class VelocityPublisher:
         theirs = {tuple(each.endpoint_gid[:4]) for each in subscribers}
         comparable = all(list(host[:2]) == _FAST_DDS for host in ours | theirs)
         return bool(ours) and comparable and not ours & theirs
+
+
+def bases_on(node: IspaceNode, topic: str) -> list[Any]:
+    """The topic's subscribers, other than an echo or a recorder, which just copy our type."""
+    return [
+        each
+        for each in node.get_subscriptions_info_by_topic(topic)
+        if not each.node_name.startswith(("_", "rosbag2"))
+    ]

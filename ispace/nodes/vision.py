@@ -5,6 +5,7 @@ from typing import Any
 from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import write_hands
+from ispace.nodes.diagnostics import Diagnostics
 from ispace.nodes.frames_in import FrameSubscription
 from ispace.vision import Vision
 from ispace_msgs.msg import Hands, State
@@ -23,6 +24,7 @@ class VisionNode(IspaceNode):
         self.create_subscription(State, topics.STATE, self._on_state, LATCHED)
         self._hands = self.create_publisher(Hands, topics.HANDS, STREAM)
         self._frames = FrameSubscription(self, self.settings, self._on_frame)
+        Diagnostics(self, self._frames)
 
     def _on_state(self, message: Any) -> None:
         self._armed = message.state != "disarmed"
@@ -30,5 +32,5 @@ class VisionNode(IspaceNode):
     def _on_frame(self, frame: Frame, header: Any) -> None:
         hands = self._vision(frame)
         self._hands.publish(write_hands(hands, header))
-        if hands.fault:
-            self.complain(hands.fault)
+        self._frames.error = hands.fault or self._frames.error
+        self._frames.health.ray_gaps += [hands.ray_gap] if hands.ray_gap else []

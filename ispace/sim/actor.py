@@ -46,7 +46,7 @@ class Actor:
         """The index finger aimed at a point of the left optical frame."""
         pose = self.pose("point", float(np.copysign(90, target[0] - self.home[0])))
         for _ in range(4):  # turning the hand moves the fingertip, so the aim is refined
-            pose = self._aimed(pose, 1, unit(target - self._skeleton(pose)[INDEX_TIP]))
+            pose = self._aimed(pose, 1, unit(target - self.skeleton_of(pose)[INDEX_TIP]))
         return pose
 
     def move_to(self, pose: Pose, t: float, seconds: float = 0.3) -> None:
@@ -72,11 +72,12 @@ class Actor:
             Rotation.from_rotvec(share * whole_turn).as_matrix() @ first.turn,
         )
 
-    def _skeleton(self, pose: Pose) -> Array:
+    def skeleton_of(self, pose: Pose) -> Array:
+        """The wrist and the 15 points of this actor's hand in a pose."""
         return self.person.hand(pose.angles, pose.wrist, pose.turn).skeleton
 
     def _aimed(self, pose: Pose, finger: int, direction: Array) -> Pose:
-        present = finger_directions(self._skeleton(pose))[finger]
+        present = finger_directions(self.skeleton_of(pose))[finger]
         axis = np.cross(present, direction)
         angle = np.arctan2(np.linalg.norm(axis), present @ direction)
         return replace(pose, turn=Rotation.from_rotvec(unit(axis) * angle).as_matrix() @ pose.turn)

@@ -46,10 +46,10 @@ def through_the_finder(
     networks: Networks, poses: Iterable[Array], rng: np.random.Generator
 ) -> Iterator[tuple[Array, Array]]:
     """Renders each pose, and yields its true skeleton with each one that the finder would report:
-    from either camera alone, and from both."""
+    from one camera, and from both."""
     for angles in poses:
         distance = rng.uniform(0.45, 2.0)
-        focal = distance * rng.uniform(220, 650)
+        focal = distance * rng.uniform(300, 650)
         matrix = np.array([[focal, 0, _SIDE / 2], [0, focal, _SIDE / 2], [0, 0, 1]])
         baseline = distance * np.exp(rng.uniform(np.log(0.04), np.log(1.1)))
         rig = stereo_rig((_SIDE, _SIDE), baseline, meeting_at=distance)
@@ -62,7 +62,7 @@ def through_the_finder(
             _view(networks, replace(camera, matrix=matrix), figure, rng) for camera in rig.cameras
         ]
         views = [view for view in seen if view]
-        fits = [HandFit().from_one(view) for view in views]
+        fits = [HandFit().from_one(view) for view in views[:1]]
         if len(views) == 2 and (match := Match.of(*views)).is_hand:
             fits.append(HandFit().from_two(views, match))
         yield from ((figure.skeleton, fit[SKELETON_LANDMARKS]) for fit in fits)

@@ -13,6 +13,7 @@ from ispace_hand.scene import Scene
 TARGET = (-0.25, -0.65)  # on the floor, 2 m from the operator's hand
 TARGET_TOLERANCE = 0.3  # metres
 _TRIES = 3
+_PAUSE = 20.0  # seconds
 
 Steps = Generator[None, None, bool]  # yields once per frame; returns whether all went well
 
@@ -55,13 +56,16 @@ class Script:
         return True
 
     def _attempt(self, description: str, act: Callable[[], Steps]) -> Steps:
-        """Tries again only after a stop for late frames, which is right on a busy computer."""
+        """Tries again only after a stop from the console, or for late frames on a busy computer."""
         for _ in range(_TRIES):
             if self._world.state == "armed" or (yield from self._arms()):
                 self._say(description)
                 if (yield from act()):
                     return True
-            if not any(
+            if any(word in self._world.reason for word in ("STOP", "taught")):
+                self._say("was stopped, and shows an unknown posture that the console can teach")
+                yield from self._show(self._actor.pose("rock"), _PAUSE)
+            elif not any(
                 word in self._world.reason for word in ("stale", "stamps are old", "heard no")
             ):
                 break

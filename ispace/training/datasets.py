@@ -67,7 +67,8 @@ def load_dataset(
     tick: Callable[[], object] = bool,
 ) -> Dataset:
     """Every labelled hand in the paths. Labels must be `known` postures, if that is given."""
-    hands, missed = [], []
+    hands: list[_Sample] = []
+    missed = []
     for path in paths:
         before, spelled = len(hands), dict[str, str]()
         for skeleton, label, group in _samples(path, options):

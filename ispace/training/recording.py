@@ -8,7 +8,7 @@ from ispace.files.documents import blaming
 from ispace.files.tracks import TrackRow, TrackWriter
 from ispace.profile import Profile
 from ispace_hand.errors import InputError
-from ispace_hand.postures import checked_name
+from ispace_hand.postures import user_name
 from ispace_hand.scene import Hands
 
 
@@ -16,10 +16,7 @@ class Recording:
     """One file, which is never an existing one. Closing removes it if it got no hand."""
 
     def __init__(self, profile: Profile, label: str, person: str, path: Path | None = None) -> None:
-        try:
-            self.label, self._person = checked_name(label), person and checked_name(person)
-        except ValueError as error:
-            raise InputError(str(error)) from error
+        self.label, self._person = user_name(label), person and user_name(person)
         # The label stays out of the file's name, so that it may be any text.
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:6]}.csv"
         self.path = path or profile.recordings / name

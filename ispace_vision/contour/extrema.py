@@ -8,19 +8,21 @@ import numpy as np
 from ispace_hand.points import Array
 from ispace_vision.contour.silhouettes import Silhouette
 
-# Lengths are in palm radii, the radius of the largest circle that fits inside the palm.
+# Lengths are in palm radii, the radius of the largest circle that fits inside the palm. They were
+# fitted to simulated hands and to half of the real photos; the other half judges them.
 _FINGER_WIDTH = 0.45
 _CURVATURE_STEP = 0.9  # k, about two fingers' width
-_SHARP = np.radians(62)  # the least turn over two such steps that makes an extremum
-_FINGER_DEPTH, _SLENDER = 0.87, 1.3  # at this depth below a tip, the most width over height
-_THICK, _PALM_REACH = 0.83, 1.33
+_SHARP = np.radians(36)  # the least turn over two such steps that makes an extremum
+_FINGER_DEPTH, _SLENDER = 0.89, 1.27  # at this depth below a tip, the most width over height
+_THICK, _PALM_REACH = 0.84, 1.37
 _BEYOND_PALM, _KNUCKLE = 1.25, 0.28
-_LONG_DEPTH, _LONG_SLENDER = 1.1, 0.6
+_LONG_DEPTH, _LONG_SLENDER = 1.34, 0.54
 _THUMB_ANGLE = np.radians(67)
 _CROSSING_STEP = 0.05
-_CROSSINGS = np.array([1.5, 2.05])  # two lines across the fingers, ahead of the palm's centre
+_CROSSINGS = np.array([2.07, 2.67])  # two lines across the fingers, ahead of the palm's centre
 _ACROSS = np.arange(-2, 2, _CROSSING_STEP)
-_TWO_FINGERS, _FLAT_HAND = 0.6, 1.2  # widths
+_ONE_FINGER, _TWO_FINGERS, _FANNED = 0.56, 0.63, 1.56  # widths
+_FAR_OUT = 1.75  # beside a finger, a peak this far out is another, even if the two touch
 _SHORTER = np.array([0.2, 0, 0.15, 0.65])  # than the middle finger, from index to little
 _CIRCLE = np.exp(2j * np.pi * np.arange(48) / 48)
 
@@ -57,6 +59,14 @@ def extrema_of(silhouette: Silhouette) -> Extrema | None:
         else outline[peaks[free[peaks] & (outline[peaks].imag < outline.imag.mean())]]
     )
     centre, radius = _palm(inside, thickest, ends, outline[~free])
+    far = outline[peaks[free[peaks]]]
+    far = far[(np.abs(far - centre) > _FAR_OUT * radius) & ~np.isin(far, tips)]
+    if len(tips):
+        far = far[np.abs(far - tips[:, None]).min(axis=0) < 1.3 * radius]
+        tips, directions = (
+            np.append(tips, far),
+            np.append(directions, (far - centre) / np.abs(far - centre)),
+        )
     beyond = np.abs(tips - centre) > _BEYOND_PALM * radius
     tips, directions = tips[beyond], directions[beyond]
     forward = _forward(silhouette.mask, centre, radius, tips, outline[~free])
@@ -157,11 +167,13 @@ def _long_fingers(outline: Array, tips: Array, radius: float) -> int:
 
 
 def _lie_together(mask: Array, centre: complex, ahead: complex, separate: int) -> bool:
-    """Whether this is a flat hand, whose fingers share one outline and show no peaks of their own."""
-    near, far = _is_skin(mask, centre + ahead * (_CROSSINGS[:, None] + 1j * _ACROSS))
+    """Whether this is a flat hand, whose fingers share one outline."""
+    far, farthest = _is_skin(mask, centre + ahead * (_CROSSINGS[:, None] + 1j * _ACROSS))
     runs = np.diff(np.flatnonzero(far[1:] != far[:-1]))[int(far[0]) :: 2] * _CROSSING_STEP
-    wide = near.sum() * _CROSSING_STEP > _FLAT_HAND and runs.max(initial=0) > _TWO_FINGERS
-    return bool(wide and separate < 2)
+    wide = runs.max(initial=0) > _TWO_FINGERS
+    span = np.ptp(_ACROSS[farthest]) if farthest.any() else 0
+    tapers = span < _FANNED and (span > _ONE_FINGER or not separate)
+    return bool(wide and tapers and separate < 2)
 
 
 def _flat_tips(outline: Array) -> Array:

@@ -20,7 +20,7 @@ _AIM_ERROR = 0.15  # radians
 
 
 class ContourFinder:
-    """It needs a background that is not skin-coloured, and a hand with its flat side to a camera."""
+    """It needs a background that is not skin-coloured, and the hand's flat to a camera."""
 
     def __init__(self) -> None:
         self._skins = [SkinModel(), SkinModel()]
@@ -81,7 +81,8 @@ def _shapes(frame: Frame, skins: list[SkinModel]) -> list[list[Shape]]:
 
 def _hands(shapes: list[list[Shape]]) -> tuple[list[Hand], str]:
     """The hands, and why the views disagree if they do."""
-    hands, alone, cause = [], [shape for seen in shapes for shape in seen], ""
+    hands: list[Hand] = []
+    alone, cause = [shape for seen in shapes for shape in seen], ""
     pairs = [
         (match_palms(*pair), pair) for pair in product(shapes[0], *shapes[1:]) if len(pair) == 2
     ]

@@ -14,7 +14,7 @@ from ispace_hand.points import Array
 from ispace_vision.contour.extrema import Extrema
 
 # Here the hand's frame is complex: along the fingers, plus i times across toward the little one.
-_CENTRE, _RADIUS = 0.55, 0.51  # of the palm's circle, in palm lengths
+_CENTRE, _RADIUS = 0.5, 0.51  # of the palm's circle, in palm lengths
 _FLESH = 0.05  # from a tip's landmark to the outline
 _FOLDED_ANGLES = np.array([[10, 30, 35, 35], *[[splay, 82, 100, 50] for splay in (0, 3, 7, 12)]])
 _FOLDED = landmarks(_FOLDED_ANGLES, Build())
@@ -24,9 +24,9 @@ _JOINTS = np.column_stack([np.zeros(5), Build().bones.cumsum(axis=1)])
 _LENGTHS = _JOINTS[:, -1]
 
 # Means and standard deviations, thumb first.
-_OFF_AXIS = np.array([0.18, 0.3, 0.14, 0.07, 0.15])
-_LENGTH_ERROR = np.array([0.16, 0.2, 0.25, 0.15, 0.13])
-_SPLAY, _SPLAY_ERROR = np.radians([[-49, -7, 2, 11, 16], [14, 14, 14, 10, 16]])
+_OFF_AXIS = np.array([0.2, 0.39, 0.12, 0.07, 0.17])
+_LENGTH_ERROR = np.array([0.1, 0.24, 0.22, 0.13, 0.13])
+_SPLAY, _SPLAY_ERROR = np.radians([[-48, -11, 2, 9, 16], [14, 15, 11, 10, 18]])
 # The palm's circle gives the hand's size, direction and place only roughly, so changes are tried.
 _SCALES, _TURNS, _SHIFTS = np.reshape(
     np.meshgrid([0.82, 1, 1.15], range(-21, 22, 7), [-0.18, 0, 0.15]), (3, -1)
@@ -34,7 +34,8 @@ _SCALES, _TURNS, _SHIFTS = np.reshape(
 _CHANGES = _SCALES * np.exp(1j * np.radians(_TURNS))
 _CHANGE_ERRORS = np.array([0.13, 12, 0.17])
 _CHANGE_COSTS = np.column_stack([np.log(_SCALES), _TURNS, _SHIFTS]) ** 2 @ _CHANGE_ERRORS**-2
-_WORST_FIT = 22.0  # squared deviations per finger, beyond which the patch is no hand
+_LONE_ANGLE = 8.0
+_WORST_FIT = 30.0  # squared deviations per finger, beyond which the patch is no hand
 
 
 def _oddness(fingers: tuple[int, ...]) -> float:
@@ -80,6 +81,8 @@ def fit_hand(found: Extrema) -> Fit | None:
         + ((np.angle(from_roots) - _SPLAY) / _SPLAY_ERROR) ** 2
     )
     totals = costs[:, :, np.arange(count), _CHOICES[count]].sum(axis=-1) + _ODDNESS[count]
+    if count == 1:  # alone, the thumb differs from the index mostly by its angle to the arm
+        totals[..., 1:] += _LONE_ANGLE * np.angle(pairs[0, 0]) ** 4
     totals += _CHANGE_COSTS[:, None]
     mirrored, change, choice = np.unravel_index(totals.argmin(), totals.shape)
     misfit, shown = float(totals.min()) / max(count, 1), _CHOICES[count][choice]
@@ -90,7 +93,7 @@ def fit_hand(found: Extrema) -> Fit | None:
     if found.joined and count >= 4:  # a flat hand, whose thumb lies against it
         model[1:5] = _THUMB_ALONGSIDE
     flat, nearer = model[:, 1] + 1j * model[:, 0], model[:, 2]
-    # A finger that stands out is straight, so the silhouette gives its direction and not its length.
+    # A finger that stands out is straight, however short it looks.
     along = from_roots[mirrored, change, np.arange(count), shown]
     along *= np.maximum(0.92 * _LENGTHS[shown] / np.abs(along), 1)
     flat[1:].reshape(5, 4)[shown] = (

@@ -115,8 +115,8 @@ def agrees(frames, tmp_path_factory):
     expected = dict(postures(write(tmp_path_factory.mktemp("plain") / "bag", frames)))
     assert {"point", "open_hand", "fist"} <= set(expected.values())
 
-    def check(found, count=len(frames)):
-        assert len(found) >= count
+    def check(found, count=None):
+        assert len(found) >= (count or len(frames))
         assert np.mean([posture == expected[t] for t, posture in found]) >= 0.95
 
     return check

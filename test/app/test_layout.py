@@ -49,7 +49,7 @@ def test_the_robot_runs_the_guard_alone():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"finder": "magic"}, "finder cannot be 'magic'. It takes learned"),
+        ({"finder": "magic"}, "finder cannot be 'magic'. It takes learned, contour"),
         ({"max_linear": "50"}, "takes 0 to 2"),
         ({"max_linear": "nan"}, "takes 0 to 2"),
         ({"guard": "maybe"}, "takes true, false"),

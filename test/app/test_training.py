@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import cv2
 import numpy as np
@@ -9,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.acting import acted, actor
 from support.cli import ispace, refusal
+from support.dying import died
 from support.recordings import write_odd_dataset, write_track
 
 from ispace.cli.learning import OPTIMISER_NAMES
@@ -28,21 +27,6 @@ from ispace_fuzzy.optimisers import DEFAULT_OPTIMISER, OPTIMISERS
 from ispace_fuzzy.weights import model_id
 from ispace_hand.points import Hand
 from ispace_hand.scene import LEVEL, Hands, Scene
-
-# Dies, as under SIGKILL, just before the nth thing that it does to a file in the profile.
-DYING = """
-import os, sys
-from ispace.cli import main
-left = int(sys.argv.pop(1))
-def die(event, arguments):
-    global left
-    if event.startswith(("open", "os.")) and sys.argv[-1] in str(arguments):
-        left -= 1
-        if left == 0:
-            os._exit(9)
-sys.addaudithook(die)
-main()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -187,19 +171,9 @@ def test_a_kill_at_any_step_leaves_weights_that_load(tmp_path, change):
         profile = Profile(tmp_path / str(step))
         versions.install(profile, first)
         versions.install(profile, second)
-        command = [
-            sys.executable,
-            "-c",
-            DYING,
-            str(step),
-            "weights",
-            *change,
-            "--profile",
-            profile.folder,
-        ]
-        code = subprocess.run(command, capture_output=True).returncode
+        killed = died(step, "weights", *change, profile=profile.folder)
         assert model_id(profile.network()) in (model_id(second), model_id(after))
-        if code != 9:
+        if not killed:
             break
-    assert (code, model_id(profile.network())) == (0, model_id(after))
+    assert model_id(profile.network()) == model_id(after)
     assert step > 5

@@ -38,7 +38,7 @@ def test_nothing_moves_before_arming(pipeline):
 @pytest.mark.parametrize(
     "cues",
     [
-        [Cue("victory", 0.05), Cue("thumb_up")],
+        [Cue("victory", 0.1, 0.1), Cue("thumb_up")],
         [Cue("victory"), Cue("thumb_up", 0.1), Cue("fist")],
         [Cue("victory"), Cue("fist", 1.2), Cue("thumb_up")],
         [Cue("thumb_up"), Cue("victory")],

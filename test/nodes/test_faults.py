@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, String
 from support.acting import acted
 from support.ros import Probe, fresh_namespace
 from support.stage import FAR_PLACEMENT, Stage
@@ -114,3 +114,10 @@ def test_the_robot_stops_and_stays_stopped(rig, fault, navigating):
             break
     print(f"stopped in {seconds:.2f} s")
     assert seconds <= LIMIT
+
+
+def test_recording_or_teaching_disarms(rig):
+    rig.stage.set_off()
+    rig.stage.probe.publisher(String, "ispace/label").publish(String(data="point"))
+    rig.stage.probe.wait_for(lambda: rig.stage.state == "disarmed")
+    assert "recorded or taught" in rig.stage.states[-1].reason

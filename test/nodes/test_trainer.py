@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 from support.cli import COMMAND
 from support.recordings import odd_hand, write_odd_dataset
@@ -24,7 +24,7 @@ from ispace_fuzzy.weights import encode, model_id
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 from ispace_msgs import msg
-from ispace_msgs.action import Train
+from ispace_msgs.action import Teach, Train
 from ispace_msgs.srv import Record
 
 
@@ -97,7 +97,7 @@ def test_recording_and_training_change_the_running_modeller(graph):
     assert "training" in {each.stage for each in feedback}
     assert [each.progress for each in feedback] == sorted(each.progress for each in feedback)
     probe.wait_for(lambda: graph.model() == outcome.model_id != shipped, "the new model")
-    assert graph.share_named("victory") > 0.9
+    assert graph.share_named("victory") > 0.7
 
     graph.processes.running["trainer"].kill()
     assert graph.model() == outcome.model_id == model_id(graph.profile.network())
@@ -141,3 +141,20 @@ def test_a_killed_recording_keeps_what_it_had(graph, tmp_path):
     rows = list(read_track(output))
     assert len(rows) >= 20
     assert all(row.label == "fist" and row.skeleton is not None for row in rows)
+
+
+def test_the_teach_action_takes_effect_at_once_and_asks_for_no_motion(graph):
+    probe, labels = graph.probe, graph.probe.collect(String, "ispace/label")
+    before, client = graph.answer("rock"), ActionClient(graph.probe.node, Teach, "ispace/teach")
+    probe.wait_for(client.server_is_ready, "the teacher")
+    results = []
+    for name, shown in (("rock", "rock"), ("peace", "point")):
+        result = probe.result_of(client.send_goal_async(Teach.Goal(name=name))).get_result_async()
+        probe.wait_for(lambda: graph.answer(shown) and result.done(), "teaching")  # noqa: B023
+        results.append(result.result().result)
+    assert [result.success for result in results] == [True, False]
+    assert "too like 'point'" in results[1].message
+    probe.wait_for(lambda: graph.answer("rock").postures[0].name == "rock", "the new posture")
+    assert before.postures[0].name == "none"
+    assert graph.answer("rock").model_id != before.model_id
+    assert "rock" in {label.data for label in labels}

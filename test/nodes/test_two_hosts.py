@@ -21,7 +21,8 @@ import time, rclpy
 from nav_msgs.msg import Odometry
 rclpy.init()
 node = rclpy.create_node("watch")
-node.create_subscription(Odometry, "odom", lambda m: print(time.time(), m.twist.twist.linear.x, flush=True), 9)
+show = lambda message: print(time.time(), message.twist.twist.linear.x, flush=True)
+node.create_subscription(Odometry, "odom", show, 9)
 rclpy.spin(node)
 """
 

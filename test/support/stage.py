@@ -6,7 +6,6 @@ import numpy as np
 from nav_msgs.msg import Odometry
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
-from support.acting import RIG, actor, pointing_at
 
 from ispace import topics
 from ispace.nodes.base import LATCHED, IspaceNode
@@ -14,6 +13,7 @@ from ispace.nodes.cameras_out import CameraPublishers
 from ispace.sim.script import TARGET
 from ispace.sim.studio import Studio
 from ispace_msgs.msg import Command, GuardStatus, Postures, State
+from support.acting import RIG, actor, pointing_at
 
 # The simulator's own, but so far from the robot that it never reaches a goal.
 FAR_PLACEMENT = "position: [100, 1.3, 1.3]\nroll_pitch_yaw: [0, 5, 0]"
