@@ -6,7 +6,7 @@ setup(
     name="ispace",
     version="0.1.0",
     packages=find_packages(include=["ispace*"], exclude=["ispace_msgs*"]),
-    package_data={"": ["*.yaml", "weights/*.npz", "*.xml", "page/*"]},
+    package_data={"": ["*.yaml", "*.npz", "weights/*.npz", "*.xml", "page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/ispace"]),
         ("share/ispace", ["package.xml"]),

@@ -15,7 +15,7 @@ from ispace_hand.postures import Posture
 from ispace_hand.scene import Scene
 
 SHORTEST, LONGEST = 0.3, 1.8  # seconds that a drawn shape may take
-_EVERY = 0.06  # seconds between readings
+_EVERY = 0.08  # seconds between readings
 _SETTLE = 0.45  # seconds without a better reading, after which a movement is over
 _REST = 0.5  # seconds after a movement in which the hand's return is not another
 _POINTING_SHARE = 0.7

@@ -1,5 +1,7 @@
 """Where a hand points, and where that meets the floor."""
 
+import math
+
 import numpy as np
 
 from ispace_hand.points import INDEX_BASE, INDEX_TIP, Array, unit
@@ -13,7 +15,7 @@ def pointing_ray(skeleton: Array) -> tuple[Array, Array]:
 
 def elevation(direction: Array, up: Array) -> float:
     """Degrees of a unit vector above the horizon."""
-    return float(np.degrees(np.arcsin(np.clip(direction @ up, -1, 1))))
+    return math.degrees(math.asin(min(max(float(direction @ up), -1), 1)))
 
 
 def floor_hit(origin: Array, direction: Array) -> Array | None:

@@ -5,6 +5,7 @@ A *skeleton* is an array (..., 16, 3): the wrist, then the 15 points. *Landmarks
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ class Hand:
         """The 15 points, (15, 3)."""
         return self.skeleton[1:]
 
-    @property
+    @cached_property
     def centre(self) -> Array:
         """The middle of the palm, which finger movements do not shift."""
         return np.asarray(self.skeleton[PALM].sum(axis=0) / len(PALM))
@@ -50,7 +51,7 @@ class Hand:
 
 def length(vectors: Array) -> Array:
     """Euclidean length along the last axis."""
-    return np.asarray(np.sqrt((vectors * vectors).sum(axis=-1)))
+    return np.asarray(np.sqrt(np.add.reduce(vectors * vectors, axis=-1)))
 
 
 def unit(vectors: Array) -> Array:

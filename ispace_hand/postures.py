@@ -35,8 +35,8 @@ class Postures:
 
     def raised(self) -> Posture | None:
         """The posture of the highest hand."""
-        if not self.postures:
-            return None
+        if len(self.postures) < 2:
+            return next(iter(self.postures), None)
         return self.postures[self.scene.highest([posture.hand for posture in self.postures])]
 
 

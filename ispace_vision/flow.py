@@ -19,7 +19,7 @@ _FLOW: dict[str, Any] = {
 }
 _MISMATCH = 0.05  # crop sides of doubt for a patch that differs by the hand's own contrast
 _BENT = 0.03  # crop sides by which a landmark may stray from the rest before a new look
-_LOST = 0.1  # crop sides of movement beyond which the flow cannot be trusted
+_ADRIFT, _LOST = 0.04, 0.12  # crop sides of typical doubt, and of movement, that the flow can bear
 
 
 class Glance:
@@ -57,7 +57,7 @@ class Glance:
         doubt[found[:, 0] == 0] = _BENT
         ranked = np.sort(doubt)
         self.strain = float(ranked[-2]) / _BENT  # one landmark alone may sit on the background
-        self.lost = ranked[len(ranked) // 2] > _BENT or abs(shift).max() > _LOST
+        self.lost = ranked[len(ranked) // 2] > _ADRIFT or abs(shift).max() > _LOST
         crop = self._anchor.crop
         pixels = crop.to_image(self._reached + 0.5, _SIDE)
         self.sighting = replace(self._anchor, pixels=pixels, doubt=doubt * crop.side)

@@ -95,3 +95,5 @@ class HandFit:
         pull = (self._bones - lengths)[:, None] / variance
         points[_BASES] -= pull * at_base[..., 0]
         points[_MIDS] += pull * at_mid[..., 0]
+        # That step is linear, and overshoots where the views disagree much.
+        points[_MIDS] = points[_BASES] + unit(points[_MIDS] - points[_BASES]) * self._bones[:, None]

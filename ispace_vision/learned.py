@@ -42,7 +42,7 @@ class LearnedFinder:
                 RigCheck(),
             )
         for track in self._tracks:
-            self._follow(track, frame)
+            self._follow(track, frame, alert)
         known = [self._crops(side) for side in range(len(frame.images))]
         for side, window in self._plan.windows(frame.t, frame.images, known, alert):
             self._adopt(frame, side, self._spot(frame, side, window))
@@ -60,11 +60,11 @@ class LearnedFinder:
         older = self._tracks[: self._tracks.index(before)] if before else self._tracks
         return [glance.crop for track in older if (glance := track.glances[side])]
 
-    def _follow(self, track: Track, frame: Frame) -> None:
+    def _follow(self, track: Track, frame: Frame, alert: bool) -> None:
         for glance, image in zip(track.glances, frame.images, strict=True):
             if glance:
                 glance.advance(image)
-        for side in track.due(frame.t):
+        for side in track.due(frame.t, alert):
             self._look(track, frame, side)
         if not any(track.glances):
             side, crop = track.last

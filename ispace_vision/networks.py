@@ -11,10 +11,10 @@ import numpy as np
 
 from ispace_hand.points import Array
 from ispace_vision.crops import Crop
+from ispace_vision.quantising import quantise
 
 PALM_FILE = "palm_detection_full.tflite"
 LANDMARK_FILE = "hand_landmark_full.tflite"
-PRECISIONS = ("auto", "f32")  # auto is bf16 where the processor has it
 
 _PALM_SIDE, _LANDMARK_SIDE = 192, 224
 _PALM_SCORE = 0.4  # lenient, because the landmark network has the last word
@@ -93,20 +93,30 @@ class _Network:
         return self._outputs
 
 
-@cache
-def _compile(path: Path, precision: str) -> Any:
-    # Importing the model converter, which `import openvino` does, sends a telemetry event.
+def load_openvino() -> Any:
+    """The module, imported without its model converter, which would send a telemetry event."""
     sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
     import openvino
+    import openvino.opset13
 
+    return openvino
+
+
+@cache
+def _compile(path: Path, precision: str) -> Any:
+    openvino = load_openvino()
     core = openvino.Core()
+    model = core.read_model(path)
+    # Every processor with bf16 also has the int8 instructions that do not saturate.
     fast = precision == "auto" and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    if fast and path.name == LANDMARK_FILE:
+        quantise(openvino, model)
     settings = {
         "INFERENCE_NUM_THREADS": 1,
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if fast else "f32",
     }
-    return core.compile_model(core.read_model(path), "CPU", settings)
+    return core.compile_model(model, "CPU", settings)
 
 
 @cache

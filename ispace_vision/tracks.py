@@ -11,6 +11,7 @@ from ispace_vision.stereo import Match
 
 # Seconds between looks at a hand that seems unchanged. It bounds how late an open hand is seen.
 LOOK_INTERVAL = 0.095
+_CALM_INTERVAL = 0.06
 _CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
 _AIM_ERROR_OF_ONE_VIEW = 0.3  # radians
 _NEVER = -float("inf")
@@ -29,25 +30,23 @@ class Track:
     ray_gap: float = 0.0  # metres, when they did
     fit: HandFit = field(default_factory=HandFit)
 
-    def due(self, t: float) -> list[int]:
+    def due(self, t: float, alert: bool) -> list[int]:
         """The cameras in which the network should look at the hand now.
 
-        Cameras take turns, so a hand that is changing costs one look a frame, and not two.
+        Cameras take turns, so a hand that is changing costs one look a frame, and not two; and
+        only one every other frame while the robot cannot move.
         """
         seen = {side: glance for side, glance in enumerate(self.glances) if glance}
         if lost := [side for side, glance in seen.items() if glance.lost]:
             return lost
         ages = {side: t - glance.looked_at for side, glance in seen.items()}
-        if ages and (
-            min(ages.values()) >= LOOK_INTERVAL or any(g.strain >= 1 for g in seen.values())
-        ):
-            return [
-                max(
-                    seen,
-                    key=lambda side: ages[side] / LOOK_INTERVAL + min(seen[side].strain, 2) / 2,
-                )
-            ]
-        return []
+        changing = any(glance.strain >= 1 for glance in seen.values())
+        interval = (0 if alert else _CALM_INTERVAL) if changing else LOOK_INTERVAL
+        if not seen or min(ages.values()) < interval:
+            return []
+        return [
+            max(seen, key=lambda side: ages[side] / LOOK_INTERVAL + min(seen[side].strain, 2) / 2)
+        ]
 
     def from_one_view(self, cameras: tuple[Camera, ...]) -> Array:
         """The landmarks from the best camera alone, at the distance that its size implies."""

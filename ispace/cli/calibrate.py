@@ -84,9 +84,7 @@ def calibrate(
 
     if known:
         if not views:
-            raise InputError(
-                "the left camera sees no whole board. Check --board, or use a larger one."
-            )
+            raise InputError("no whole board is in view. Check --board, or use a larger one.")
         in_map = np.eye(4)
         in_map[:3, :3], in_map[:2, 3] = (
             Rotation.from_euler("z", at[2], degrees=True).as_matrix(),
@@ -98,9 +96,7 @@ def calibrate(
         write_placement(
             output / PLACEMENT_FILE, Placement(pose, known.placement.map_frame or "map")
         )
-        click.echo(
-            f"The left camera is {pose[2, 3]:.2f} m above the floor. Wrote {output / PLACEMENT_FILE}."
-        )
+        click.echo(f"The left camera is {pose[2, 3]:.2f} m high. Wrote {output / PLACEMENT_FILE}.")
         return
     rig, errors = chessboard.calibrate(pattern, views, sizes)
     write_calibration(output, rig)

@@ -52,7 +52,7 @@ _ALL = (
     ),
     Parameter("finder", "learned", "How hands are found in images.", ("learned", "contour")),
     Parameter(
-        "precision", "auto", "Of the networks; auto is bf16 where it is fast.", ("auto", "f32")
+        "precision", "auto", "Of the networks; auto is int8 and bf16 where fast.", ("auto", "f32")
     ),
     Parameter("left_image", topics.IMAGES[0], "The left or only camera's image topic."),
     Parameter(

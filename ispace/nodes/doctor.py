@@ -23,7 +23,7 @@ from ispace_msgs.msg import Hands
 from ispace_vision.network_files import missing_networks
 
 _CHAIN = ("vision", "modeller", "identifier", "gestures", "guard")
-_DISCOVERY = 2.0  # seconds
+_DISCOVERY = 4  # seconds: DDS announces a node every three
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,15 @@ class Finding:
 
 def examine(node: IspaceNode, given: dict[str, Any], seconds: float) -> Iterator[Finding]:
     """Checks with the running nodes' own settings, and with `given` where there are none."""
-    _spin(node, _DISCOVERY)
-    here = {
-        name
-        for name, space in node.get_node_names_and_namespaces()
-        if space == node.get_namespace()
-    }
+    for _ in range(_DISCOVERY):
+        _spin(node, 1.0)
+        here = {
+            name
+            for name, space in node.get_node_names_and_namespaces()
+            if space == node.get_namespace()
+        }
+        if here >= set(_CHAIN):
+            break
     settings = dict(given)
     for name in here & {"vision", "guard"}:
         settings |= _settings_of(node, name)

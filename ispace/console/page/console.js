@@ -44,7 +44,7 @@ function showBanner(state, reason) {
 
 function showHand({ hand, progress }) {
   say("posture", hand ? `${hand.posture} ${hand.degree.toFixed(2)}` : "no hand");
-  say("explanation", hand?.explanation ?? "");
+  say("explanation", hand?.degree < 0.85 ? hand.explanation : "");
   say("progress", progress.map(([name, done, all]) => `${name} ${"●".repeat(done)}${"○".repeat(all - done)}`).join("   "));
   triangles.forEach((triangle, index) => {
     const [lower, peak, upper] = hand?.features[index] ?? [0, 0, 0];
