@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice, product
 from pathlib import Path
 
@@ -24,14 +23,27 @@ DESK = DATA / "stereo_desk"
 CALIBRATION = ("--calibration", DESK / "calibration")
 
 
+# A child's peak memory starts at its parent's, so a small process stands in between.
+MEASURING = """
+import os, subprocess, sys, time
+start = time.monotonic()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print("failed" if status else f"{time.monotonic() - start:.2f}", usage.ru_maxrss // 1024)
+"""
+
+
 def timed(name, *arguments):
-    command, start = [sys.executable, "-m", "ispace", *map(str, arguments)], time.monotonic()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    return (
-        name + " (failed)" * bool(status),
-        f"{time.monotonic() - start:.2f}",
-        f"{usage.ru_maxrss / 1024:.0f}",
-    )
+    command = [
+        sys.executable,
+        "-c",
+        MEASURING,
+        sys.executable,
+        "-P",
+        "-m",
+        "ispace",
+        *map(str, arguments),
+    ]
+    return name, *subprocess.check_output(command, text=True).split()
 
 
 def write(path, rows):

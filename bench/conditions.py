@@ -40,6 +40,11 @@ CONDITIONS = {
 }
 
 
+def in_grey(frame):
+    greys = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) for image in frame.images)
+    return replace(frame, images=tuple(cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in greys))
+
+
 def named_right(condition, seed, pipeline):
     """A hand comes into an empty view. Is it measured and named right 0.7 s later?"""
     rng, name = np.random.default_rng(seed), BUILT_IN[seed % len(BUILT_IN)]
@@ -59,12 +64,7 @@ def named_right(condition, seed, pipeline):
     vision = Vision(condition.finder)
     for shot in perform(actor, [Cue(None, 0, 0.1), Cue(name_or_pose, 0.55)], 10):
         frame = as_frame(shot, studio)
-        if condition.grey:
-            greys = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) for image in frame.images)
-            frame = replace(
-                frame, images=tuple(cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in greys)
-            )
-        hands = vision(frame)
+        hands = vision(in_grey(frame) if condition.grey else frame)
     posture = pipeline.name(hands).raised()
     return bool(posture and posture.name == name and posture.hand.measured)
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from bench import DATA, NO_PROFILE, print_table
+from bench.conditions import in_grey
 from bench.runs import RIG, floor_point
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.performance import Cue, as_frame, as_hands, perform
+from ispace.sim.poses import BUILT_IN
 from ispace.sim.studio import Studio
 from ispace.sources import SourceOptions, moments
 from ispace.vision import Vision
@@ -65,7 +67,9 @@ def reaction_rows(trials):
             times = [
                 t for seed in range(trials) if (t := reaction(cause, seed, pixels)) is not None
             ]
-            figures = (f"{figure:.2f}" for figure in (np.median(times), max(times)))
+            figures = (
+                f"{figure:.2f}" for figure in np.percentile(times, (50, 95, 100), method="nearest")
+            )
             yield cause, "pixels" if pixels else "3D hands", len(times), *figures
 
 
@@ -101,8 +105,28 @@ def bystander_armings():
     return sum(armed), len(armed)
 
 
+def appearance(seed, grey):
+    """Seconds from a hand's coming into an empty view until it is found."""
+    rng = np.random.default_rng(seed)
+    place = np.array([*rng.uniform(-0.2, 0.2, 2), rng.uniform(0.8, 1.6)])
+    cues = [Cue(None, rng.uniform(0.8, 2)), Cue(BUILT_IN[seed % len(BUILT_IN)], 1.0)]
+    vision, studio = Vision(), Studio(RIG, seed)
+    for shot in perform(Actor(Person.random(rng), place, rng), cues):
+        frame = as_frame(shot, studio)
+        if vision(in_grey(frame) if grey else frame).hands and shot.figures:
+            return shot.t - cues[0].move - cues[0].hold
+    return np.inf
+
+
+def appearance_rows(trials):
+    for name, grey in (("colour", False), ("grey", True)):
+        times = np.array([appearance(seed, grey) for seed in range(trials)])
+        yield name, trials, f"{np.median(times):.2f}", (times <= 0.3).sum()
+
+
 def main():
-    print_table(["Cause", "From", "Trials", "Median, s", "Worst, s"], reaction_rows(40))
+    print_table(["A hand appears", "Trials", "Median, s", "Within 0.3 s"], appearance_rows(48))
+    print_table(["Cause", "From", "Trials", "Median, s", "95%, s", "Worst, s"], reaction_rows(40))
     print_table(
         ["Pointing", "Trials", "Goals sent", "Within 0.3 m", "Median, m", "Worst, m"], goal_rows(40)
     )

@@ -19,7 +19,7 @@ from ispace_hand.errors import InputError
 
 BUILT_IN_POSTURES = Path(str(files("ispace_fuzzy") / "postures.yaml"))
 BUILT_IN_GESTURES = Path(str(files("ispace_gestures") / "gestures.yaml"))
-SHIPPED_WEIGHTS = Path(str(files("ispace_fuzzy") / "weights" / "paper.npz"))
+SHIPPED_WEIGHTS = Path(str(files("ispace_fuzzy") / "weights" / "wide.npz"))
 
 
 @cache

@@ -10,7 +10,7 @@ from ispace_fuzzy.modeller import HandModels
 from ispace_hand.points import Array, Hand
 from ispace_hand.postures import STOP_POSTURE, UNKNOWN, Posture, Postures
 
-THRESHOLD = 0.55  # the degree below which a hand is `none`
+THRESHOLD = 0.6  # the degree below which a hand is `none`
 
 
 class Identifier:

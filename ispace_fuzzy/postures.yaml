@@ -3,6 +3,7 @@
 #                 then the gaps index-middle, middle-ring and ring-little
 #   knuckle       the bend of the lowest joint
 #   straightness  large is straight
+# A range may end in a number: small is 0.25, medium 0.5 and large 0.75.
 version: 1
 postures:
   open_hand:
@@ -17,11 +18,11 @@ postures:
     - spread: [small-medium, any, any, any]
       straightness: [any, large, large, large, small-medium]
   point:
-    - straightness: [any, large, small, small, small]
+    - straightness: [any, 0.72-large, small-0.3, small, small]
   thumb_up:
     - spread: [large, any, any, any]
       straightness: [medium-large, small, small, small, small]
       direction: {thumb: up}
   victory:
-    - spread: [small-medium, any, any, any]
-      straightness: [any, large, large, small, small]
+    - spread: [small-0.44, any, any, any] # a thumb further out is on its way to `three`
+      straightness: [any, large, large, small-0.3, small-0.3] # few people fold these fully

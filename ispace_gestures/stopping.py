@@ -8,7 +8,7 @@ from ispace_hand.points import Hand, unit
 from ispace_hand.postures import Posture
 from ispace_hand.scene import Scene
 
-STOP_DEGREE = 0.45  # lower than a posture needs, and no other posture can outvote it
+STOP_DEGREE = 0.4  # lower than a posture needs, and no other posture can outvote it
 _FINGERS_UP = 40  # degrees of elevation
 _FACING = np.cos(np.radians(65))
 

@@ -16,7 +16,7 @@ _PIXEL_NOISE = 0.3
 _GAP_SHARE = 0.15
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
 _SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
-_MEMORY = 60  # frames over which sizes are averaged
+_MEMORY = 600  # frames over which sizes are averaged
 # The landmarks at the ends of each finger's lowest bone. No two bones share one.
 _BASES, _MIDS = np.array([2, 5, 9, 13, 17]), np.array([3, 6, 10, 14, 18])
 _AIM = np.array([5, 8])  # the index knuckle and tip
@@ -44,7 +44,10 @@ class HandFit:
 
     def from_one(self, view: View) -> Array:
         """The landmarks (21, 3), at the distance that the hand's size implies."""
-        return view.at_depth(view.depth_for(self.palm))
+        points = view.at_depth(view.depth_for(self.palm))
+        if self._measurements:
+            self._set_bones(points)
+        return points
 
     def from_two(self, views: Sequence[View], match: Match) -> Array:
         """The landmarks (21, 3) that best agree with both views.
@@ -95,5 +98,7 @@ class HandFit:
         pull = (self._bones - lengths)[:, None] / variance
         points[_BASES] -= pull * at_base[..., 0]
         points[_MIDS] += pull * at_mid[..., 0]
-        # That step is linear, and overshoots where the views disagree much.
+        self._set_bones(points)  # that step is linear, and overshoots where the views disagree much
+
+    def _set_bones(self, points: Array) -> None:
         points[_MIDS] = points[_BASES] + unit(points[_MIDS] - points[_BASES]) * self._bones[:, None]

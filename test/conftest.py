@@ -17,6 +17,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes the tests of nodes, which mostly wait, and the other the rest."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("nodes" if item.path.parent.name == "nodes" else "rest")
+        )
+
+
+def pytest_runtest_setup(item):
+    """Nodes run in real time, so the worker that only computes gives way to them."""
+    if "PYTEST_XDIST_WORKER" in os.environ and item.path.parent.name != "nodes":
+        os.nice(max(15 - os.nice(0), 0))
+
+
 @pytest.fixture(scope="session")
 def data():
     default = Path(__file__).parents[2] / "shared" / "data"

@@ -54,7 +54,8 @@ def command_of(spec: NodeSpec) -> list[str]:
         arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     for source, target in spec.remappings:
         arguments += ["-r", f"{source}:={target}"]
-    return [sys.executable, "-m", "ispace.nodes.main", spec.name, "--ros-args", *arguments]
+    # -P: a folder named ispace in the working directory, such as a clone, must not be imported.
+    return [sys.executable, "-P", "-m", "ispace.nodes.main", spec.name, "--ros-args", *arguments]
 
 
 class Processes:

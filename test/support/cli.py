@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-COMMAND = [sys.executable, "-m", "ispace"]
+COMMAND = [sys.executable, "-P", "-m", "ispace"]
 
 
 def ispace(*arguments, code=0, **options):

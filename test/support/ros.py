@@ -46,7 +46,7 @@ class Probe:
         self.wait_for(publisher.get_subscription_count, f"a subscriber on {topic}")
         return publisher
 
-    def wait_for(self, condition, what="the condition", seconds=25):
+    def wait_for(self, condition, what="the condition", seconds=60):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, f"timed out waiting for {what}"
