@@ -63,7 +63,7 @@ class Feeder(IspaceNode):
         self.cameras.publish(next(self.frames).images, now.to_msg())
 
     def latencies(self):
-        """From an image's stamp to the first cmd_vel with its command's value, where that is new."""
+        """From an image's stamp to the first cmd_vel with its command's value, if new."""
         arrivals = {}
         for arrived, twist in self.velocities:
             arrivals.setdefault((twist.linear.x, twist.angular.z), []).append(arrived)

@@ -17,7 +17,7 @@ MAX_HANDS = 40  # kept of each posture
 _VIGILANCE = 0.88
 _STRAY = 0.1  # a box with less than this share of a posture's hands learned a slip
 # A few hands show less variety than people have. Straightness is steady; the rest is not.
-_MARGINS = np.array([0.03, *[0.15] * 3, 0.2, *[0.15] * 4, 0.15, *[0.0] * 4])
+_MARGINS = np.array([0.03, *[0.15] * 3, 0.2, *[0.15] * 4, 0.15, *[0.045] * 4])
 
 
 class TaughtPosture(BaseModel):

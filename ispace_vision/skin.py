@@ -10,6 +10,7 @@ _RANGES = [0, 180, 0, 256]  # OpenCV's hue counts half degrees
 # An adapted histogram that replaces the prior drifts off with the first wrong mask.
 _PRIOR_SHARE = 0.5
 _FAINTEST = 12  # of 255: below this, nothing in the image is skin
+_MOST_SKIN = 0.65  # of an image
 _HUE, _HUE_WIDTHS = 17, (13, 12)  # degrees; the widths are toward red and toward yellow
 _SATURATIONS = (0.03, 0.07, 0.33, 0.52, 0.85), (0, 0.2, 1, 0.9, 0.05)
 # A hand's shadow takes on its colour. Dark skin counts less too, but still beats what is not skin.
@@ -49,9 +50,9 @@ class SkinModel:
         """255 where the smoothed likeness is above the threshold that best splits this image."""
         likeness = cv2.blur(self.back_project(image), (3, 3))
         level, mask = cv2.threshold(likeness, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-        if level < _FAINTEST:
-            return cv2.threshold(likeness, _FAINTEST, 255, cv2.THRESH_BINARY)[1]
-        return mask
+        if cv2.countNonZero(mask) > _MOST_SKIN * mask.size:  # some of that must be a near miss
+            level, _ = cv2.threshold(likeness[mask > 0], 0, 255, cv2.THRESH_OTSU)
+        return cv2.threshold(likeness, max(level, _FAINTEST), 255, cv2.THRESH_BINARY)[1]
 
     def adapt(self, image: Array, skin: Array, rate: float) -> None:
         """Learns the colours under the mask `skin`, as a share of those in the whole image."""

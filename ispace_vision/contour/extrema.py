@@ -179,7 +179,7 @@ def _lie_together(mask: Array, centre: complex, ahead: complex, separate: int) -
 def _flat_tips(outline: Array) -> Array:
     """Four tips side by side, for an outline in palm radii with the fingers along the real axis."""
     farthest = outline[outline.real.argmax()]
-    middle = outline[outline.real > 1.4].imag.mean()
+    middle = outline[outline.real >= min(1.4, farthest.real)].imag.mean()
     shorter = _SHORTER if farthest.imag < middle else _SHORTER[::-1]
     return np.asarray(
         max(farthest.real, 2.9) - shorter + 1j * (middle + _FINGER_WIDTH * np.arange(-1.5, 2))
