@@ -29,6 +29,7 @@ class Condition:
     finder: str = "learned"
 
 
+FIRST_SEED = 6000  # past those that anything was tuned on
 CONDITIONS = {
     **{f"distance {d} m, 720p": Condition(d, (1280, 720)) for d in (0.4, 1, 2, 3, 4)},
     **{f"baseline {b} m": Condition(baseline=b) for b in (0.05, 0.12, 0.3)},
@@ -71,7 +72,9 @@ def named_right(condition, seed, pipeline):
 
 def accuracy(condition, trials):
     pipeline = Pipeline(Profile(NO_PROFILE))
-    return np.mean([named_right(condition, seed, pipeline) for seed in range(trials)])
+    return np.mean(
+        [named_right(condition, seed, pipeline) for seed in range(FIRST_SEED, FIRST_SEED + trials)]
+    )
 
 
 @click.command()

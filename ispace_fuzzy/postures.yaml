@@ -11,7 +11,7 @@ postures:
       straightness: [medium-large, large, large, large, large]
   fist:
     - spread: [small-medium, any, any, any]
-      straightness: [any, small, small, small, small]
+      straightness: [any, small-0.4, small-0.4, small-0.4, small-0.4] # finders see a fist as looser
   three:
     - spread: [large, any, any, any]
       straightness: [medium-large, large, large, small, small]

@@ -17,7 +17,8 @@ PALM_FILE = "palm_detection_full.tflite"
 LANDMARK_FILE = "hand_landmark_full.tflite"
 
 _PALM_SIDE, _LANDMARK_SIDE = 192, 224
-_PALM_SCORE = 0.4  # lenient, because the landmark network has the last word
+# Lenient, because the landmark network has the last word; and the detector hardly trusts grey.
+_PALM_SCORE, _PALM_SCORE_IN_GREY = 0.4, 0.02
 _PALMS_PER_WINDOW = 4
 _DIM = 100  # grey level
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
@@ -50,7 +51,8 @@ class Networks:
         """A crop around each likely hand in the window, likeliest first."""
         boxes, logits = self._palm(window, image)
         boxes, logits = boxes.reshape(-1, 9, 2), logits.ravel()
-        likely = np.flatnonzero(logits > np.log(_PALM_SCORE / (1 - _PALM_SCORE)))
+        score = _PALM_SCORE_IN_GREY if self._palm.saw_grey else _PALM_SCORE
+        likely = np.flatnonzero(logits > np.log(score / (1 - score)))
         likely = likely[np.argsort(-logits[likely])]
         crops: list[Crop] = []
         while len(likely) and len(crops) < _PALMS_PER_WINDOW:
@@ -77,6 +79,7 @@ class _Network:
 
     def __init__(self, path: Path, precision: str) -> None:
         self._request = _compile(path, precision).create_infer_request()
+        self.saw_grey = False  # in the last crop
         self._input = self._request.get_input_tensor().data[0]
         self._outputs = [tensor.data for tensor in self._request.output_tensors]
 
@@ -84,10 +87,12 @@ class _Network:
         rgb = cv2.cvtColor(crop.cut(image, len(self._input)), cv2.COLOR_BGR2RGB)
         # Both networks lose hands in dim light and dark hands before bright walls, so lift those.
         start, step = len(rgb) * 3 // 8, len(rgb) // 32
-        middle = rgb[start:-start:step, start:-start:step].max(axis=2)
-        level = int(np.sort(middle, axis=None)[middle.size // 4]) + 1
+        middle = rgb[start:-start:step, start:-start:step]
+        levels = np.sort(middle.max(axis=2), axis=None)
+        level = int(levels[len(levels) // 4]) + 1
         if level < _DIM:
             rgb = cv2.LUT(rgb, _lift(level))
+        self.saw_grey = bool((middle[..., 0] == middle[..., 2]).all())
         np.multiply(rgb, np.float32(1 / 255), out=self._input)
         self._request.infer(share_outputs=True)
         return self._outputs
