@@ -47,6 +47,8 @@ def draw_curves(name, curves, x_label, y_label):
             axes.plot(steps, np.median(runs, axis=0), label=label)
             axes.fill_between(steps, np.min(runs, axis=0), np.max(runs, axis=0), alpha=0.15)
         axes.set(xlabel=x_label, ylabel=y_label, yscale="log")
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("")
         axes.legend()
 
 

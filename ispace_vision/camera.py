@@ -65,6 +65,11 @@ class Camera:
         pixels, _ = model.projectPoints(own, none, none, self.matrix, self.distortion)
         return np.asarray(pixels[:, 0])
 
+    def sees(self, point: Array) -> bool:
+        """Whether a point of the left optical frame is in front, and inside the image."""
+        inside = np.abs(self.project(point[None])[0] / self.size - 0.5).max() < 0.5
+        return bool(inside and self.to_own_frame(point)[2] > 0)
+
     def at_size(self, size: Size) -> "Camera":
         """This camera for images of `size`, which must have the calibrated shape."""
         if self.size is None or self.size == size:

@@ -6,7 +6,7 @@ from itertools import product
 from ispace_vision.camera import Camera
 from ispace_vision.fusion import view_of
 from ispace_vision.networks import Sighting
-from ispace_vision.rig_check import disagreement
+from ispace_vision.rig_check import SWAPPED, disagreement
 from ispace_vision.stereo import Match
 from ispace_vision.tracks import Track
 
@@ -34,10 +34,17 @@ def doubts(tracks: list[Track], cameras: tuple[Camera, ...], t: float) -> Doubts
     found = Doubts()
     proven = any(track.matched_at == t for track in tracks)
     for left, right, match, sightings in _candidates(tracks, cameras):
-        # With the rig proven, sightings whose rays miss are two hands, each hidden from one camera.
-        if not match.is_hand and (match.rays_meet or not proven):
+        if match.is_hand:
+            continue
+        cause = disagreement(match, _match(cameras, sightings[::-1]))
+        # Sightings whose rays miss may well be two hands, each hidden from one camera.
+        each_in_view = all(
+            cameras[1 - side].sees(track.from_one_view(cameras)[9])
+            for side, track in enumerate((left, right))
+        )
+        if match.rays_meet or (not proven and (each_in_view or cause == SWAPPED)):
             found.tracks += [left, right]
-            found.cause = disagreement(match, _match(cameras, sightings[::-1]))
+            found.cause = cause
     return found
 
 

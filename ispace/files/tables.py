@@ -14,6 +14,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # lines
 _MAX_LINE = 100_000  # characters
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # and not a spreadsheet's error, such as #DIV/0!
 _NO_VALUE = frozenset({"", "nan", "na", "n/a", "#n/a", "null", "none", "-"})
 
 
@@ -60,7 +61,9 @@ class Table:
                         "commas, save the file with semicolons."
                     )
                 first = next((cell.strip() for cell in cells if cell.strip()), "#")
-                if first[0] != "#" and not (first[0].isalpha() and self._is_header(cells)):
+                if not _COMMENT.match(first) and not (
+                    first[0].isalpha() and self._is_header(cells)
+                ):
                     yield row, cells + [""] * (width - len(cells))
         except csv.Error as error:
             raise InputError(f"row {self._header_row + reader.line_num}: {error}") from error

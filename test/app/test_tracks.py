@@ -51,6 +51,7 @@ def test_a_track_reads_the_same_however_it_was_saved(clean, change):
     ("change", "cause"),
     [
         (lambda text: text.replace("0.1000,", "soon,"), "row 3, column t: 'soon' is not a number"),
+        (lambda text: text.replace("0.1000,", "#DIV/0!,"), "row 3, column t: '#DIV/0!'"),
         (lambda text: text.replace("0.1000,", "inf,"), "row 3, column t: 'inf'"),
         (lambda text: re.sub(r"0\.1000,[^,]*", "0.1,", text), "row 3, column wrist_x is empty"),
         (lambda text: text.replace("0.1000,", '"0,1",'), "row 3, column t: .* mixes decimal"),

@@ -136,3 +136,16 @@ def test_contour_downloads_nothing(data, tmp_path, monkeypatch):
     known = [line.split("\t") for line in lines if "/none/" not in line]
     assert np.mean([f"/{posture}/" in path for path, posture, _ in known]) >= 0.9
     assert not list(tmp_path.iterdir())
+
+
+def test_two_hands_that_are_each_outside_one_camera_are_no_fault():
+    rig, cues = stereo_rig(baseline=0.5), [Cue("open_hand", 2)]
+    first, second = (
+        perform(Actor(Person(), np.array(at)), cues, 15)
+        for at in ((-0.2, -0.05, 0.8), (0.7, 0.2, 0.8))
+    )
+    shots = [replace(a, figures=a.figures + b.figures) for a, b in zip(first, second, strict=True)]
+    last = seen([as_frame(shot, Studio(rig, plain=True, seed=i)) for i, shot in enumerate(shots)])[
+        -1
+    ]
+    assert ([hand.measured for hand in last.hands], last.fault) == ([False, False], "")
