@@ -107,7 +107,7 @@ def postures(path, **options):
 
 @pytest.fixture(scope="module")
 def frames(data):
-    return desk_frames(data, 185, 260)
+    return desk_frames(data, 140, 260)
 
 
 @pytest.fixture(scope="module")
@@ -141,11 +141,11 @@ def test_other_topic_names(frames, agrees, tmp_path):
 
 def test_unsynchronised_cameras_at_different_rates(frames, agrees, tmp_path):
     slower = lambda side, t: t if side == 0 else None if round(t * 30) % 6 == 0 else t + 0.011  # noqa: E731
-    agrees(postures(write(tmp_path / "bag", frames, stamp=slower)), 60)
+    agrees(postures(write(tmp_path / "bag", frames, stamp=slower)), 95)
 
 
 def test_a_bag_that_loops(frames, agrees, tmp_path):
-    agrees(postures(write(tmp_path / "bag", frames * 2)), 150)
+    agrees(postures(write(tmp_path / "bag", frames * 2)), 240)
 
 
 def test_a_calibration_made_at_another_resolution(frames, agrees, tmp_path):
@@ -195,7 +195,7 @@ def test_a_bag_cut_off_by_a_crash(frames, agrees, tmp_path, storage):
     for file in bag.glob("*.mcap"):
         with file.open("r+b") as cut:
             cut.truncate(int(0.9 * file.stat().st_size))
-    agrees(postures(bag), 65)
+    agrees(postures(bag), 105)
 
 
 def test_a_zero_calibration_and_stamps_that_never_pair_are_named(frames, tmp_path):

@@ -65,10 +65,7 @@ def test_a_posture_is_taught_listed_replaced_and_removed(data, profile, rock):
     )
     ispace("teach", "Sign", *photos[:5], *own)
     assert ispace("identify", photos[9], *own).stdout.split("\t")[1] == "sign"
-    assert (
-        "index small, middle small, ring small, little"
-        in ispace("postures", *own).stdout.partition("  sign")[2]
-    )
+    assert "straightness: " in ispace("postures", *own).stdout.partition("  sign")[2]
     assert "--replace" in refusal("teach", "sign", rock, *own)
     ispace("teach", "sign", rock, "--replace", *own)
     assert ispace("teach", "--list", *own).stdout.startswith("posture\tsign\t")
@@ -81,7 +78,7 @@ def test_a_posture_is_taught_listed_replaced_and_removed(data, profile, rock):
 def test_boxes_are_rebuilt_when_the_weights_change(profile):
     Lesson("rock").learn(profile, showing("rock"))
     before = profile.modelbase().postures["rock"]
-    ispace("weights", "--use", "wide", "--profile", profile.folder)
+    ispace("weights", "--use", "paper", "--profile", profile.folder)
     assert profile.modelbase().postures["rock"] != before
     assert share_named(profile, "rock", "rock") >= 0.9
 
@@ -117,7 +114,7 @@ def test_teaching_never_weakens_stop(profile):
 
 
 def test_a_posture_that_differs_only_in_direction_learns_the_direction(profile):
-    Lesson("thumb_down").learn(profile, showing(actor().pose("thumb_up", 180)))
+    Lesson("thumb_down").learn(profile, acted([Cue(actor().pose("thumb_up", 180))]))
     assert profile.taught().postures["thumb_down"].direction == {"thumb": "down"}
     assert share_named(profile, "thumb_up", "thumb_up") == 1
 

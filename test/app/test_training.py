@@ -155,18 +155,18 @@ def test_weights_roll_back_one_version_at_a_time(tmp_path):
     def in_use(*arguments):
         return ispace("weights", *arguments, "--profile", tmp_path).stdout.split("\t")[1]
 
-    shipped, wide = in_use(), in_use("--use", "wide")
-    assert in_use("--use", "paper") == shipped != wide
+    shipped, paper = in_use(), in_use("--use", "paper")
+    assert in_use("--use", "wide") == shipped != paper
     (tmp_path / "cut.npz").write_bytes(SHIPPED_WEIGHTS.read_bytes()[:-100])
     assert "cut short" in refusal("weights", "--use", tmp_path / "cut.npz", "--profile", tmp_path)
-    assert [in_use("--roll-back"), in_use("--roll-back")] == [wide, shipped]
+    assert [in_use("--roll-back"), in_use("--roll-back")] == [paper, shipped]
     assert "nothing to roll back" in refusal("weights", "--roll-back", "--profile", tmp_path)
 
 
-@pytest.mark.parametrize("change", [["--use", "wide"], ["--roll-back"]])
+@pytest.mark.parametrize("change", [["--use", "paper"], ["--roll-back"]])
 def test_a_kill_at_any_step_leaves_weights_that_load(tmp_path, change):
     first, second = (Cfnn.random(RINGS["paper"], seed) for seed in (1, 2))
-    after = first if "--roll-back" in change else read_weights(SHIPPED_WEIGHTS.with_stem("wide"))
+    after = first if "--roll-back" in change else read_weights(SHIPPED_WEIGHTS.with_stem("paper"))
     for step in range(1, 100):
         profile = Profile(tmp_path / str(step))
         versions.install(profile, first)

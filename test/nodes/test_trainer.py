@@ -115,7 +115,7 @@ def test_a_cancel_or_a_bad_dataset_changes_nothing_and_weights_roll_back(graph, 
     assert "missing.csv" in failed.result.message
     assert not graph.profile.weights_file.exists()
 
-    subprocess.run([*COMMAND, "weights", "--use", "wide", "--profile", tmp_path], check=True)
+    subprocess.run([*COMMAND, "weights", "--use", "paper", "--profile", tmp_path], check=True)
     probe.wait_for(lambda: graph.model() != shipped, "the other weights")
     assert probe.call(Trigger, "ispace/roll_back").message == shipped
     probe.wait_for(lambda: graph.model() == shipped, "the shipped weights")
