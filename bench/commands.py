@@ -64,9 +64,9 @@ def simulated(postures, people, frames):
 
 def crowded_profile(count):
     rng, profile = np.random.default_rng(0), Profile("crowded")
-    hands = (
-        with_modelled_errors(skeletons_of([any_angles(rng)] * 40, rng), rng) for _ in range(count)
-    )
+    poses = np.array([any_angles(rng) for _ in range(count)])
+    poses[:, 4, 1:] = 85, 100, 50  # a folded little finger leaves `call` free to be taught
+    hands = (with_modelled_errors(skeletons_of([pose] * 40, rng), rng) for pose in poses)
     postures = {
         f"p{i}": TaughtPosture(hands=each.reshape(-1, 48).tolist()) for i, each in enumerate(hands)
     }
