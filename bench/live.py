@@ -45,7 +45,7 @@ class Feeder(IspaceNode):
         )
 
     def on_postures(self, message):
-        self.answered[round(stamp_of(message), 5)] = time.time()
+        self.answered[stamp_of(message)] = time.time()
 
     def play(self, rate, seconds):
         for records in (self.sent, self.answered, self.commanded, self.velocities):
@@ -59,7 +59,7 @@ class Feeder(IspaceNode):
 
     def send(self):
         now = self.get_clock().now()
-        self.sent.append(round(now.nanoseconds * 1e-9, 5))
+        self.sent.append(now.nanoseconds * 1e-9)
         self.cameras.publish(next(self.frames).images, now.to_msg())
 
     def latencies(self):
@@ -82,7 +82,9 @@ class Feeder(IspaceNode):
 
 def row(feeder, processes, rate, seconds):
     feeder.play(rate, seconds)
-    dropped = sum(stamp not in feeder.answered for stamp in feeder.sent)
+    # Stamps as floats differ in the last bit, so they match within 10 microseconds.
+    answered = np.array(list(feeder.answered))
+    dropped = sum(np.abs(answered - stamp).min() > 1e-5 for stamp in feeder.sent)
     to_postures = 1000 * np.array([arrived - stamp for stamp, arrived in feeder.answered.items()])
     halves = " then ".join(
         f"{np.percentile(half, 95):.0f}" for half in np.array_split(to_postures, 2)
