@@ -29,9 +29,14 @@ _ENVIRONMENT = {
     # Left alone, glibc maps and unmaps every large image, which costs a third of a core at 720p.
     "MALLOC_MMAP_THRESHOLD_": "33554432",
     "MALLOC_TRIM_THRESHOLD_": "268435456",
-    "FASTRTPS_DEFAULT_PROFILES_FILE": str(Path(__file__).with_name("large_images.xml")),
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
 }
+# Costs each process 32 MB, so the nodes that never see an image go without.
+_LARGE_IMAGES = (
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    str(Path(__file__).with_name("large_images.xml")),
+)
+_IMAGELESS = ("modeller", "identifier", "gestures", "trainer", "console", "guard", "sim_robot")
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,12 @@ class NodeSpec:
         return self.name not in _OPTIONAL
 
 
-def node_environment() -> dict[str, str]:
-    """Variables to add for every node. The user's own settings win."""
-    return {name: os.environ.get(name, value) for name, value in _ENVIRONMENT.items()}
+def node_environment(node: str = "") -> dict[str, str]:
+    """All the variables of a node's process. The user's own settings win."""
+    environment = _ENVIRONMENT | dict([_LARGE_IMAGES]) | dict(os.environ)
+    if node in _IMAGELESS:
+        return dict(entry for entry in environment.items() if entry != _LARGE_IMAGES)
+    return environment
 
 
 def is_webcam(source: str) -> bool:

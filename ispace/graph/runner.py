@@ -83,7 +83,7 @@ class Processes:
 
     def start(self, spec: NodeSpec) -> None:
         """Starts one more node."""
-        environment = os.environ | node_environment() | {PARENT_VARIABLE: str(os.getpid())}
+        environment = node_environment(spec.name) | {PARENT_VARIABLE: str(os.getpid())}
         if spec.required:
             self._required.add(spec.name)
         # In a group of their own, nodes get one signal from us and none from the terminal.

@@ -47,7 +47,7 @@ def _node(spec: NodeSpec) -> Any:
         arguments=[spec.name],
         parameters=[typed],
         remappings=list(spec.remappings),
-        additional_env=node_environment() | {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}"},
+        additional_env=node_environment(spec.name) | {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}"},
         output="screen",
         on_exit=Shutdown(reason=f"{spec.name} ended") if spec.required else None,
     )
