@@ -18,8 +18,9 @@ LANDMARK_FILE = "hand_landmark_full.tflite"
 
 _PALM_SIDE, _LANDMARK_SIDE = 192, 224
 # Lenient, because the landmark network has the last word; and the detector hardly trusts grey.
-_PALM_SCORE, _PALM_SCORE_IN_GREY = 0.4, 0.02
+_PALM_SCORE, _PALM_SCORE_IN_GREY = 0.4, 0.04
 _PALMS_PER_WINDOW = 4
+_PALM_WARMTH, _LANDMARK_WARMTH = 0.7, 0.15  # the share of red that is added to dark greys
 _DIM = 100  # grey level
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
 
@@ -43,8 +44,8 @@ class Networks:
     """Both networks, on one thread each. Images are BGR."""
 
     def __init__(self, folder: Path, precision: str = "auto") -> None:
-        self._palm = _Network(folder / PALM_FILE, precision)
-        self._landmarks = _Network(folder / LANDMARK_FILE, precision)
+        self._palm = _Network(folder / PALM_FILE, precision, _PALM_WARMTH)
+        self._landmarks = _Network(folder / LANDMARK_FILE, precision, _LANDMARK_WARMTH)
         self._anchors = np.concatenate([_grid(24, 2), _grid(12, 6)])
 
     def palms(self, image: Array, window: Crop) -> list[Crop]:
@@ -77,7 +78,8 @@ class Networks:
 class _Network:
     """A compiled network whose input buffer crops are written straight into."""
 
-    def __init__(self, path: Path, precision: str) -> None:
+    def __init__(self, path: Path, precision: str, warmth: float) -> None:
+        self._sepia = _sepia(warmth)
         self._request = _compile(path, precision).create_infer_request()
         self.saw_grey = False  # in the last crop
         self._input = self._request.get_input_tensor().data[0]
@@ -93,6 +95,8 @@ class _Network:
         if level < _DIM:
             rgb = cv2.LUT(rgb, _lift(level))
         self.saw_grey = bool((middle[..., 0] == middle[..., 2]).all())
+        if self.saw_grey:
+            rgb = cv2.LUT(rgb, self._sepia)
         np.multiply(rgb, np.float32(1 / 255), out=self._input)
         self._request.infer(share_outputs=True)
         return self._outputs
@@ -130,6 +134,16 @@ def _lift(level: int) -> Array:
     gain = min(_DIM * (255 - level) / (level * (255 - _DIM)), 12)
     levels = np.arange(256)
     return np.asarray(np.rint(255 * gain * levels / (255 + (gain - 1) * levels)), np.uint8)
+
+
+def _sepia(warmth: float) -> Array:
+    """An RGB table that gives greys the hue of skin, without which the networks miss many hands.
+
+    Highlights stay neutral: they are mostly walls, and the hand has to differ from something.
+    """
+    levels = np.arange(256)[:, None, None]
+    tint = warmth * (1 - levels / 255) * np.array([1, -1 / 3, -1])
+    return np.asarray(np.rint(levels * (1 + tint)), np.uint8)
 
 
 def _grid(cells: int, anchors_per_cell: int) -> Array:
