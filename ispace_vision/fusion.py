@@ -13,10 +13,11 @@ from ispace_vision.stereo import PALM_LANDMARKS, Match, View
 # A view's errors, as standard deviations in metres: small across its rays, large along them.
 _ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
 _PIXEL_NOISE = 0.3
-_GAP_SHARE = 0.15
+_GAP_SHARE = 0.06
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
 _SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
 _MEMORY = 600  # frames over which sizes are averaged
+_WEIGHT_OF_ONE_VIEW = 0.1  # in that average, since one camera only guesses at size
 # The landmarks at the ends of each finger's lowest bone. No two bones share one.
 _BASES, _MIDS = np.array([2, 5, 9, 13, 17]), np.array([3, 6, 10, 14, 18])
 _AIM = np.array([5, 8])  # the index knuckle and tip
@@ -37,7 +38,7 @@ class HandFit:
     def __init__(self) -> None:
         self.palm = AVERAGE_PALM_LENGTH  # metres
         self.aim_error = 0.0  # radians, of the index finger when two cameras last saw it
-        self._bones = np.zeros(5)
+        self._bones, self._bones_weight = np.zeros(5), 0.0
         self._measurements = 0
         self._smooth: Array | None = None
         self._smoothed_at = 0.0
@@ -45,8 +46,8 @@ class HandFit:
     def from_one(self, view: View) -> Array:
         """The landmarks (21, 3), at the distance that the hand's size implies."""
         points = view.at_depth(view.depth_for(self.palm))
-        if self._measurements:
-            self._set_bones(points)
+        self._measure_bones(points, _WEIGHT_OF_ONE_VIEW)
+        self._set_bones(points)
         return points
 
     def from_two(self, views: Sequence[View], match: Match) -> Array:
@@ -89,16 +90,21 @@ class HandFit:
 
     def _keep_bones(self, points: Array, covariances: Array) -> None:
         """Moves each bone's ends toward its usual length, mostly where they are least certain."""
-        bones = points[_MIDS] - points[_BASES]
-        lengths = length(bones)
-        self._bones += (lengths - self._bones) / self._measurements
-        directions = (bones / (lengths[:, None] + 1e-9))[..., None]
+        lengths = self._measure_bones(points, 1.0)
+        directions = unit(points[_MIDS] - points[_BASES])[..., None]
         at_base, at_mid = covariances[_BASES] @ directions, covariances[_MIDS] @ directions
         variance = ((at_base + at_mid) * directions).sum(axis=1) + _BONE_GIVE**2
         pull = (self._bones - lengths)[:, None] / variance
         points[_BASES] -= pull * at_base[..., 0]
         points[_MIDS] += pull * at_mid[..., 0]
         self._set_bones(points)  # that step is linear, and overshoots where the views disagree much
+
+    def _measure_bones(self, points: Array, weight: float) -> Array:
+        """Takes the bones' present lengths into their running mean, and returns them."""
+        lengths = length(points[_MIDS] - points[_BASES])
+        self._bones_weight = min(self._bones_weight + weight, _MEMORY)
+        self._bones += (lengths - self._bones) * (weight / self._bones_weight)
+        return lengths
 
     def _set_bones(self, points: Array) -> None:
         points[_MIDS] = points[_BASES] + unit(points[_MIDS] - points[_BASES]) * self._bones[:, None]
