@@ -2,6 +2,7 @@
 
 import csv
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -42,8 +43,12 @@ def stretches():
 
 
 def named(skeletons, pipeline):
-    frames = (Hands(i / RATE, (Hand(1, each, False),), SCENE) for i, each in enumerate(skeletons))
-    return [pipeline.name(frame) for frame in frames]
+    """One frame per skeleton. Naming has no memory, so all are named in one call, which is fast."""
+    together = pipeline.name(Hands(0, tuple(Hand(1, each, False) for each in skeletons), SCENE))
+    return [
+        replace(together, t=i / RATE, postures=(posture,))
+        for i, posture in enumerate(together.postures)
+    ]
 
 
 @cache

@@ -37,10 +37,11 @@ def _pixels(image, encoding):
             mosaic[cell // 2 :: 2, cell % 2 :: 2] = image[cell // 2 :: 2, cell % 2 :: 2, channel]
         return mosaic
     if "y" in encoding:
-        luma, red, blue = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb).astype(float))
-        chroma = blue.copy()
+        luma, red, chroma = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
         chroma[:, 1::2] = red[:, ::2]
-        planes = [16 + luma * 219 / 255, 128 + (chroma - 128) * 224 / 255]
-        order = -1 if encoding in ("yuv422", "uyvy") else 1
-        return np.dstack(planes[::order]).round().astype(np.uint8)
+        planes = [
+            cv2.convertScaleAbs(luma, alpha=219 / 255, beta=16),
+            cv2.convertScaleAbs(chroma, alpha=224 / 255, beta=128 * 31 / 255),
+        ]
+        return cv2.merge(planes[:: -1 if encoding in ("yuv422", "uyvy") else 1])
     return image
