@@ -35,6 +35,8 @@ _CHANGES = _SCALES * np.exp(1j * np.radians(_TURNS))
 _CHANGE_ERRORS = np.array([0.13, 12, 0.17])
 _CHANGE_COSTS = np.column_stack([np.log(_SCALES), _TURNS, _SHIFTS]) ** 2 @ _CHANGE_ERRORS**-2
 _LONE_ANGLE = 8.0
+# A peak may also be a folded finger's middle joint: this far from its root, and at this cost.
+_BENT_AT, _BENT_ERROR, _BENT_COST = 0.2, 0.14, 2.0
 _WORST_FIT = 30.0  # squared deviations per finger, beyond which the patch is no hand
 
 
@@ -43,13 +45,15 @@ def _oddness(fingers: tuple[int, ...]) -> float:
     lone_ring = 3 in fingers and 2 not in fingers and 4 not in fingers
     return (
         4.0 * lone_ring
-        + 2.0 * (1 not in fingers and fingers != (0,))
+        + 2.0 * (1 not in fingers and fingers not in ((), (0,)))
         + 1.0 * (4 in fingers and 3 not in fingers)
     )
 
 
 _CHOICES = [np.array(list(combinations(range(5), n)), int) for n in range(6)]
-_ODDNESS = [np.array([_oddness(tuple(each)) for each in choices.tolist()]) for choices in _CHOICES]
+# By the set of straight fingers, with one bit for each.
+_ODDNESS = np.array([_oddness(tuple(n for n in range(5) if bits >> n & 1)) for bits in range(32)])
+_LONE_FINGER = np.isin(np.arange(32), [2, 4, 8, 16])
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +84,19 @@ def fit_hand(found: Extrema) -> Fit | None:
         + ((np.abs(from_roots) - _LENGTHS) / _LENGTH_ERROR) ** 2
         + ((np.angle(from_roots) - _SPLAY) / _SPLAY_ERROR) ** 2
     )
-    totals = costs[:, :, np.arange(count), _CHOICES[count]].sum(axis=-1) + _ODDNESS[count]
-    if count == 1:  # alone, the thumb differs from the index mostly by its angle to the arm
-        totals[..., 1:] += _LONE_ANGLE * np.angle(pairs[0, 0]) ** 4
+    as_bent = (np.abs(from_roots - _BENT_AT) / _BENT_ERROR) ** 2 + _BENT_COST
+    as_bent[..., 0] = np.inf
+    assigned = np.s_[:, :, np.arange(count), _CHOICES[count]]
+    straight = (costs < as_bent)[assigned]
+    bits = (straight << _CHOICES[count]).sum(axis=-1)
+    totals = np.minimum(costs, as_bent)[assigned].sum(axis=-1) + _ODDNESS[bits]
+    # Alone, the thumb differs from the index mostly by its angle to the arm.
+    angles = np.angle(np.stack([pairs[0], pairs[0, ::-1]]))[:, None, None]
+    totals += _LONE_FINGER[bits] * _LONE_ANGLE * (straight * angles**4).sum(axis=-1)
     totals += _CHANGE_COSTS[:, None]
     mirrored, change, choice = np.unravel_index(totals.argmin(), totals.shape)
-    misfit, shown = float(totals.min()) / max(count, 1), _CHOICES[count][choice]
+    real_tips = np.flatnonzero(straight[mirrored, change, choice])
+    misfit, shown = float(totals.min()) / max(count, 1), _CHOICES[count][choice, real_tips]
     if misfit > _WORST_FIT:
         return None
 
@@ -94,7 +105,7 @@ def fit_hand(found: Extrema) -> Fit | None:
         model[1:5] = _THUMB_ALONGSIDE
     flat, nearer = model[:, 1] + 1j * model[:, 0], model[:, 2]
     # A finger that stands out is straight, however short it looks.
-    along = from_roots[mirrored, change, np.arange(count), shown]
+    along = from_roots[mirrored, change, real_tips, shown]
     along *= np.maximum(0.92 * _LENGTHS[shown] / np.abs(along), 1)
     flat[1:].reshape(5, 4)[shown] = (
         _ROOTS[shown, None] + along[:, None] * (_JOINTS / _LENGTHS[:, None])[shown]
