@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import click
-import cv2
 import numpy as np
 
 from bench import NO_PROFILE, print_table
+from bench.forms import as_grey, converted
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
@@ -41,11 +41,6 @@ CONDITIONS = {
 }
 
 
-def in_grey(frame):
-    greys = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) for image in frame.images)
-    return replace(frame, images=tuple(cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in greys))
-
-
 def named_right(condition, seed, pipeline):
     """A hand comes into an empty view. Is it measured and named right 0.7 s later?"""
     rng, name = np.random.default_rng(seed), BUILT_IN[seed % len(BUILT_IN)]
@@ -65,7 +60,7 @@ def named_right(condition, seed, pipeline):
     vision = Vision(condition.finder)
     for shot in perform(actor, [Cue(None, 0, 0.1), Cue(name_or_pose, 0.55)], 10):
         frame = as_frame(shot, studio)
-        hands = vision(in_grey(frame) if condition.grey else frame)
+        hands = vision(converted(frame, as_grey) if condition.grey else frame)
     posture = pipeline.name(hands).raised()
     return bool(posture and posture.name == name and posture.hand.measured)
 

@@ -19,7 +19,7 @@ _FLOW: dict[str, Any] = {
 }
 _MISMATCH = 0.05  # crop sides of doubt for a patch that differs by the hand's own contrast
 _BENT = 0.03  # crop sides by which a landmark may stray from the rest before a new look
-_ADRIFT, _LOST = 0.06, 0.12  # crop sides of typical doubt, and of movement, that the flow can bear
+_ADRIFT, _LOST = 0.04, 0.12  # crop sides of typical doubt, and of movement, that the flow can bear
 
 
 class Glance:

@@ -41,7 +41,7 @@ class LearnedFinder:
                 SearchPlan(len(frame.images)),
                 RigCheck(),
             )
-        for track in self._tracks:
+        for track in list(self._tracks):
             self._follow(track, frame, alert)
         known = [self._crops(side) for side in range(len(frame.images))]
         for side, window in self._plan.windows(frame.t, frame.images, known, alert):
@@ -71,6 +71,8 @@ class LearnedFinder:
             for found in self._spot(frame, side, Crop(crop.centre, 2 * crop.side)):
                 if np.hypot(*(found.crop.centre - crop.centre)) < crop.side / 2:
                     track.glances[side] = Glance(found, frame.images[side], frame.t)
+                else:  # too far to be sure that it is the same hand, so it gets a new id
+                    self._adopt(frame, side, [found])
 
     def _look(self, track: Track, frame: Frame, side: int) -> None:
         glance, image = track.glances[side], frame.images[side]

@@ -66,6 +66,14 @@ def test_a_hand_carries_on_briefly_when_one_view_is_blocked():
     assert length(hands[10].skeleton - shots[20].figures[0].skeleton).mean() < 0.04
 
 
+@pytest.mark.parametrize("at", [9, 10])
+def test_a_hand_that_jumps_is_found_at_once_under_a_new_id(at):
+    here, there = (film([Cue("victory", 1)], place=(x, 0.07, 0.8))[1] for x in (0, 0.2))
+    (before,), (after,) = (each.hands for each in seen([*here[:at], there[at]])[-2:])
+    assert after.id != before.id
+    assert after.centre[0] - before.centre[0] == pytest.approx(0.2, abs=0.03)
+
+
 @pytest.mark.parametrize("finder", FINDERS)
 def test_two_hands_keep_their_ids_and_depths(finder):
     near, far = (Actor(Person(), np.array(place)) for place in ((-0.1, 0.1, 0.8), (0.3, 0.1, 1.1)))
