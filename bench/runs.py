@@ -67,7 +67,7 @@ def intruder(rng, seconds):
 
 
 def run(seed, pipeline, gestures):
-    """Counts the intended gestures, those taken, and the frames with any other motion."""
+    """Counts the intended gestures, those taken, and whether there was any other motion."""
     rng = np.random.default_rng(seed)
     actor, rate = Actor(Person.random(rng), np.array([0, 0.05, 0.9]), rng), rng.choice(RATES)
     plan, dropouts = list(intents(actor, rng)), rng.uniform(0, DROPOUTS)
@@ -98,7 +98,7 @@ def run(seed, pipeline, gestures):
             "reverse",
             "go_to",
         ) and decision.gesture not in [each.gesture for each in meant]
-        counts["other motion"] += stray or not allowed
+        counts["other motion"] |= stray or not allowed
     return counts + Counter(intended=sum(bool(each.gesture) for each in plan), taken=len(taken))
 
 
@@ -111,7 +111,8 @@ def main():
     counts = totals(1000)
     taken = f"{counts['taken'] / counts['intended']:.2%} ({counts['taken']}/{counts['intended']})"
     print_table(
-        ["Runs", "Intended gestures taken", "Other motion"], [[1000, taken, counts["other motion"]]]
+        ["Runs", "Intended gestures taken", "With other motion"],
+        [[1000, taken, counts["other motion"]]],
     )
 
 
