@@ -8,7 +8,7 @@ import numpy as np
 from ispace_hand.points import Array
 from ispace_vision.skin import SkinModel
 
-_COARSE_SIDE, _FINE_SIDE = 128, 132  # pixels: of the whole image, and of one patch
+_COARSE_SIDE, _FINE_SIDE = 128, 156  # pixels: of the whole image, and of one patch
 _MOST = 3
 _SMALLEST, _BESIDE_LARGEST = 30, 0.12  # coarse pixels; share of the largest patch's area
 
