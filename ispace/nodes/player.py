@@ -19,7 +19,10 @@ from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import Postures
 from ispace_vision.pairing import Pairer
 
-_SETTLE = 1.0  # seconds for the other nodes to find each other, and to finish the last frame
+# Seconds for the other nodes to find each other. Two that miss each other's first announcements,
+# as happens on a busy computer, meet at the next one, which Fast DDS sends after 3 s.
+_DISCOVERY = 4.0
+_SETTLE = 1.0  # seconds to finish the last frame
 _PATIENCE = 5.0  # seconds to wait for a frame's postures
 
 
@@ -45,7 +48,7 @@ class PlayerNode(IspaceNode):
                     CameraInfo, topics.info_topic(name), STREAM
                 )
         self._clock_outlet = self.create_publisher(Clock, CLOCK, STREAM)
-        self._answered = 0.0
+        self._answered: float | None = None  # a stamp
         self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
         self._steps = self._play()
         self.every(0.002, lambda: next(self._steps, None))
@@ -61,7 +64,7 @@ class PlayerNode(IspaceNode):
             self.count_publishers(topics.POSTURES) and self.count_publishers(topics.HAND_MODELS)
         ):
             yield
-        yield from _until(time.monotonic() + _SETTLE)
+        yield from _until(time.monotonic() + _DISCOVERY)
         for topic in self._outlets.keys() - images:  # the first images may precede their CameraInfo
             self._outlets[topic].publish(
                 self._message(topic, next(self._bag.raw_messages([topic]))[2])
@@ -82,11 +85,18 @@ class PlayerNode(IspaceNode):
                 frame = (
                     (stamp,) if len(images) == 1 else pairer.add(images.index(topic), stamp, None)
                 )
-                deadline = time.monotonic() + _PATIENCE
-                while frame and self._answered != frame[0] and time.monotonic() < deadline:
-                    yield
+                if frame:
+                    yield from self._until_answered(frame[0])
         yield from _until(time.monotonic() + _SETTLE)
         self.exit_code = 0
+
+    def _until_answered(self, stamp: float) -> Iterator[None]:
+        deadline = time.monotonic() + _PATIENCE
+        while self._answered != stamp:
+            if time.monotonic() > deadline:
+                self.complain(f"the frame at {stamp:.3f} s got no postures, so it is skipped")
+                return
+            yield
 
     def _message(self, topic: str, raw: bytes) -> Any:
         return deserialize_message(bytes(raw), self._outlets[topic].msg_type)
