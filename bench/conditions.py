@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 from bench import NO_PROFILE, print_table
-from bench.forms import as_grey, converted
+from bench.forms import frame_in
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
@@ -60,7 +60,7 @@ def named_right(condition, seed, pipeline):
     vision = Vision(condition.finder)
     for shot in perform(actor, [Cue(None, 0, 0.1), Cue(name_or_pose, 0.55)], 10):
         frame = as_frame(shot, studio)
-        hands = vision(converted(frame, as_grey) if condition.grey else frame)
+        hands = vision(frame_in(frame, "mono8") if condition.grey else frame)
     posture = pipeline.name(hands).raised()
     return bool(posture and posture.name == name and posture.hand.measured)
 

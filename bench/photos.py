@@ -6,7 +6,7 @@ import numpy as np
 from tqdm import tqdm
 
 from bench import DATA
-from bench.forms import as_grey
+from bench.forms import received
 from ispace.files.media import photos_in, read_photo
 from ispace.training.datasets import Dataset
 from ispace.vision import Vision
@@ -42,6 +42,6 @@ def photo_hands(finder="learned", grey=False, sets=SETS):
     for path in tqdm(paths, disable=None, leave=False):
         image = read_photo(path)
         if grey:
-            image = as_grey(image)
+            image = received(image, "mono8")
         hands[path] = vision.in_photo(image).raised_and_levelled()
     return Photos(hands)

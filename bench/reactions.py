@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bench import DATA, NO_PROFILE, print_table
-from bench.forms import as_grey, converted
+from bench.forms import frame_in
 from bench.runs import RIG, floor_point
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
@@ -113,7 +113,7 @@ def appearance(seed, grey):
     vision, studio = Vision(), Studio(RIG, seed)
     for shot in perform(Actor(Person.random(rng), place, rng), cues):
         frame = as_frame(shot, studio)
-        if vision(converted(frame, as_grey) if grey else frame).hands and shot.figures:
+        if vision(frame_in(frame, "mono8") if grey else frame).hands and shot.figures:
             return shot.t - cues[0].move - cues[0].hold
     return np.inf
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from bench import DATA, NO_PROFILE, clips, print_table
-from bench.forms import as_grey, as_jpeg, as_yuyv, converted
+from bench.forms import frame_in
 from bench.peer import run_peer
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
@@ -64,9 +64,9 @@ def pixels_from_peer(clip, postures):
     return np.nanmedian(gaps, axis=(0, 2))
 
 
-def agreement(clip, postures, convert):
-    """The share of frames whose posture, or lack of one, survives the conversion."""
-    others = raised_postures(converted(frame, convert) for frame in clip)
+def agreement(clip, postures, encoding):
+    """The share of frames whose posture, or lack of one, survives the encoding."""
+    others = raised_postures(frame_in(frame, encoding) for frame in clip)
     before, after = ([p and p.hand.measured and p.name for p in ps] for ps in (postures, others))
     return np.mean([a == b for a, b in zip(before, after, strict=True)])
 
@@ -106,8 +106,8 @@ def main():
             "{:.1f} and {:.1f} px".format(*pixels_from_peer(clip, postures)),
         ),
         *(
-            (f"stereo_desk: same posture in {form}", f"{agreement(clip, postures, convert):.1%}")
-            for form, convert in (("JPEG", as_jpeg), ("YUYV", as_yuyv), ("grey", as_grey))
+            (f"stereo_desk: same posture in {form}", f"{agreement(clip, postures, form):.1%}")
+            for form in ("yuyv", "jpeg", "bayer_rggb8", "mono8")
         ),
         (
             "contour: stereo_desk frames right",

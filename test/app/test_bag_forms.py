@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
-from support.images import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 from support.recordings import desk_frames
 
+from bench.forms import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sources import SourceOptions, moments

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from support.images import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 
+from bench.forms import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 from ispace_hand.errors import InputError
 from ispace_vision.decoding import decode_file, decode_message
 
