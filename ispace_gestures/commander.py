@@ -40,7 +40,7 @@ class Commander:
     """Turns frames into events, and the engagement's state into a command."""
 
     def __init__(self, base: GestureBase, reason: str = "not armed yet") -> None:
-        self.can_cancel = True  # whether a goal sent now could be cancelled later
+        self.goal_refusal = ""  # why the robot's guard would not take a goal now
         self._base = base
         self._engagement = Engagement(reason)
         self._input = InputWatch()
@@ -143,10 +143,8 @@ class Commander:
         assert operator.completed
         try:
             self._goal = goal_from(operator.completed.samples, operator.trail.hand, frame.scene)
-            if not self.can_cancel:
-                raise GoalRefusedError(
-                    "nothing offers navigate_to_pose, so it could not be cancelled"
-                )
+            if self.goal_refusal:
+                raise GoalRefusedError(self.goal_refusal)
         except GoalRefusedError as refusal:
             self._engagement.reason = f"goal refused: {refusal}"
             return {}

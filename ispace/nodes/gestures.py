@@ -16,6 +16,7 @@ from ispace_gestures.commander import Commander, Decision
 from ispace_gestures.guard import STOP_PRESSED
 from ispace_msgs.msg import Command, Gesture, GuardStatus, Postures, Progress, State
 
+_NO_NAVIGATOR = "nothing offers navigate_to_pose, so it could not be cancelled"
 _BEAT = 0.05  # seconds
 _GUARD_SILENCE = 1.0  # seconds after which the guard is taken to be gone
 
@@ -54,7 +55,7 @@ class GesturesNode(IspaceNode):
     def _load(self) -> None:
         reason = "the gestures changed" if self._loads else "not armed yet"
         self._commander = Commander(self._profile.gesturebase(), reason)
-        self._commander.can_cancel, self._loads = False, self._loads + 1
+        self._commander.goal_refusal, self._loads = _NO_NAVIGATOR, self._loads + 1
         self._first_id = secrets.randbits(30)  # so as never to repeat an id that the guard knows
 
     def _on_postures(self, message: Any) -> None:
@@ -84,7 +85,8 @@ class GesturesNode(IspaceNode):
             self._send(self._commander.disarm("a hand is being recorded or taught"))
 
     def _on_guard(self, status: Any) -> None:
-        self._guard_heard_at, self._commander.can_cancel = time.monotonic(), status.can_cancel
+        self._guard_heard_at = time.monotonic()
+        self._commander.goal_refusal = "" if status.can_cancel else _NO_NAVIGATOR
         if self._arming_id and status.tripped_id == self._arming_id:
             self._send(self._commander.disarm(status.reason))
         elif self._arming_id and status.ended_goal_id == self._arming_id:
@@ -93,7 +95,7 @@ class GesturesNode(IspaceNode):
     def _tick(self) -> None:
         now = time.monotonic()
         if now - self._guard_heard_at > _GUARD_SILENCE:
-            self._commander.can_cancel = False
+            self._commander.goal_refusal = _NO_NAVIGATOR
         decision = self._commander.tick(now + self._stamp_offset)
         if now - self._sent_at >= _BEAT or (decision.state, decision.reason) != self._announced:
             self._send(decision)

@@ -182,7 +182,7 @@ def test_go_to_sends_one_goal_and_the_hand_may_drop(pipeline):
     ],
 )
 def test_a_refused_goal_says_why_and_the_finger_must_be_released(pipeline, scene, spot, cause):
-    pipeline.commander.can_cancel = "cancelled" not in cause
+    pipeline.commander.goal_refusal = cause if "cancelled" in cause else ""
     cues = [*ARM, Cue("victory"), Cue(pointing_at(*spot), 1.5), Cue("point", 2)]
     frames = acted([*cues, Cue("fist"), Cue(actor().pose("point", 60), 1)], scene=scene)
     decisions = decided(pipeline, frames)
