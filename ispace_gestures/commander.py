@@ -21,7 +21,7 @@ class Decision:
     """What the robot should do now, and why."""
 
     state: State
-    reason: str
+    reason: str  # the fault that blocks arming now, or else why the state last changed
     arming: int  # counts the armings; 0 while disarmed
     velocity: Velocity = STILL
     goal: Goal | None = None
@@ -50,16 +50,16 @@ class Commander:
         self._goal: Goal | None = None
         self._t = self._active_at = 0.0
         self._stop_shown = False
+        self._fault = ""  # what is wrong with the input now
 
     def __call__(self, frame: Postures, clock: float | None = None) -> Decision:
         """Decides on a frame. `clock` is the time of its arrival, where that is known."""
         seconds, self._t = frame.t - self._t, frame.t
-        if fault := self._input.check(frame, clock):
-            self._watcher = Watcher(self._base.active)
-            self._step({Event.FAULT: fault})
-            return self._decision(subject=frame.raised() if is_finite(frame) else None)
+        self._fault = self._input.check(frame, clock)
+        if self._fault:
+            return self._distrust(frame)
         hands = self._watcher(frame)
-        operator = hands.get(self._operator) if self._engagement.state is State.ARMED else None
+        operator = self._operator_among(hands)
         gesture = self._engage(frame, hands, operator)
         self._drive(frame, operator, seconds)
 
@@ -80,12 +80,18 @@ class Commander:
     def tick(self, now: float) -> Decision:
         """Decides between frames. `now` is on the frames' time scale."""
         if silence := self._input.silence(now):
-            return self.disarm(silence)
+            self._fault = silence
+            self._step({Event.FAULT: silence})
         return self._decision()
 
     def disarm(self, reason: str) -> Decision:
-        """Reports a fault from outside, such as the emergency stop."""
+        """Reports a single event from outside, such as STOP. It stays the reason, armed or not.
+
+        A condition that lasts belongs in each frame's `fault`, and is forgotten when it ends.
+        """
         self._step({Event.FAULT: reason})
+        self._engagement.reason = reason
+        self._fault = ""
         return self._decision()
 
     def goal_ended(self) -> Decision:
@@ -93,12 +99,33 @@ class Commander:
         self._step({Event.GOAL_ENDED: "the goal ended"})
         return self._decision()
 
+    def _distrust(self, frame: Postures) -> Decision:
+        """Decides on a faulty frame, which can command nothing, but can still show a stop."""
+        gesture, subject = None, None
+        if is_finite(frame):
+            subject = frame.raised()
+            operator = self._operator_among(self._watcher(frame))
+            if self._stop_begins(Event.STOP in self._hazards(frame, operator)):
+                gesture = STOP
+        self._watcher = Watcher(self._base.active)
+        self._step({Event.FAULT: self._fault})
+        return self._decision(gesture=gesture, subject=subject)
+
+    def _operator_among(self, hands: dict[int, Watched]) -> Watched | None:
+        return hands.get(self._operator) if self._engagement.state is State.ARMED else None
+
+    def _stop_begins(self, shown: bool) -> bool:
+        """Notes whether this frame shows a stop, and tells whether the one before did not."""
+        begins = shown and not self._stop_shown
+        self._stop_shown = shown
+        return begins
+
     def _engage(
         self, frame: Postures, hands: dict[int, Watched], operator: Watched | None
     ) -> str | None:
         """Steps the engagement. Returns the name of the gesture that took effect."""
         events = self._hazards(frame, operator)
-        stop_was_shown, self._stop_shown = self._stop_shown, Event.STOP in events
+        stop_begins = self._stop_begins(Event.STOP in events)
         names: dict[Event | None, str] = {}
         arming = None
         for hand in hands.values():
@@ -116,7 +143,7 @@ class Commander:
             self._operator = arming.trail.key
         if change or (operator and operator.completed):
             self._active_at = frame.t
-        if change is Event.STOP or (self._stop_shown and not stop_was_shown):
+        if change is Event.STOP or stop_begins:
             return STOP
         return names.get(change, names.get(None))
 
@@ -172,7 +199,7 @@ class Commander:
         state = self._engagement.state
         return Decision(
             state,
-            self._engagement.reason,
+            self._fault or self._engagement.reason,
             0 if state is State.DISARMED else self._engagement.armings,
             self._velocity,
             self._goal if state is State.NAVIGATING else None,
