@@ -7,6 +7,7 @@ import numpy as np
 from ispace_fuzzy.fim import Fim
 from ispace_fuzzy.modelbase import ModelBase
 from ispace_fuzzy.modeller import HandModels
+from ispace_fuzzy.stop_floor import StopFloor
 from ispace_hand.points import Array, Hand
 from ispace_hand.postures import STOP_POSTURE, UNKNOWN, Posture, Postures
 
@@ -16,7 +17,10 @@ THRESHOLD = 0.6  # the degree below which a hand is `none`
 class Identifier:
     """Runs the FIM on every hand of a frame."""
 
-    def __init__(self, modelbase: ModelBase, threshold: float = THRESHOLD) -> None:
+    def __init__(
+        self, modelbase: ModelBase, stop_floor: StopFloor, threshold: float = THRESHOLD
+    ) -> None:
+        self._stop_floor = stop_floor
         self.fim = Fim(modelbase)
         self.threshold = threshold
         self._stop = self.fim.names.index(STOP_POSTURE)
@@ -33,13 +37,16 @@ class Identifier:
                 fits,
                 self.fim.degrees(fits.min(axis=-1)),
                 models.features.peak,
+                self._stop_floor(skeletons, seen.scene.up),
                 strict=True,
             )
             postures = [self._name(*row) for row in rows]
         model_id = f"{models.model_id}-{self._vocabulary_id}"
         return Postures(seen.t, tuple(postures), seen.scene, model_id, seen.fault)
 
-    def _name(self, hand: Hand, fits: Array, degrees: Array, peaks: Array) -> Posture:
+    def _name(
+        self, hand: Hand, fits: Array, degrees: Array, peaks: Array, least_stop: float
+    ) -> Posture:
         best, second = np.argsort(-degrees, kind="stable")[:2].tolist()
         degrees = np.maximum(degrees, 0)
         name, degree = self.fim.names[best], float(degrees[best])
@@ -53,7 +60,7 @@ class Identifier:
             hand,
             name if accepted else UNKNOWN,
             degree,
-            float(degrees[self._stop]),
+            float(max(degrees[self._stop], least_stop)),
             self.fim.names[second],
             float(degrees[second]),
             explanation,

@@ -17,7 +17,7 @@ class Posture:
     hand: Hand
     name: str  # UNKNOWN when no posture fits well enough
     degree: float  # of the best-fitting posture, even when that was rejected
-    stop_degree: float = 0.0  # of STOP_POSTURE, whichever posture won
+    stop_degree: float = 0.0  # of STOP_POSTURE, whichever posture won and whatever the weights
     runner_up: str = ""
     runner_up_degree: float = 0.0
     explanation: str = ""

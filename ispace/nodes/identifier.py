@@ -6,8 +6,8 @@ from ispace import topics
 from ispace.nodes.base import STREAM, IspaceNode
 from ispace.nodes.conversions import read_models, write_postures
 from ispace.nodes.reloading import load_and_follow
+from ispace.pipeline import load_identifier
 from ispace.profile import Profile
-from ispace_fuzzy.identifier import Identifier
 from ispace_msgs.msg import HandModels, Postures
 
 
@@ -24,7 +24,7 @@ class IdentifierNode(IspaceNode):
         self.create_subscription(HandModels, topics.HAND_MODELS, self._on_models, STREAM)
 
     def _load(self) -> None:
-        self._identifier = Identifier(self._profile.modelbase())
+        self._identifier = load_identifier(self._profile)
 
     def _on_models(self, message: Any) -> None:
         self._postures.publish(write_postures(self._identifier(read_models(message)), message))
