@@ -11,7 +11,7 @@ from ispace.graph.layout import SIMULATED_CALIBRATION
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
-from ispace.sim.figure import Person
+from ispace.sim.figure import Person, turned
 from ispace.sim.performance import Cue, as_hands, perform
 from ispace.sim.studio import stereo_rig
 from ispace_gestures.commander import Commander
@@ -44,8 +44,11 @@ def intents(actor, rng):
     yield Intent(cue("thumb_up", 0.4), "arm")
     for _ in range(2):
         lean = rng.choice([0, 45, -45, 88, -88])
-        turn = (int(np.sign(lean)), 0) if lean else (-1, 0, 1)
-        yield Intent(cue(actor.pose("point", lean), 0.3), "drive", ((0, 1), turn))
+        upright = cue(actor.pose("point"), 0.3)
+        yield Intent(upright, "drive", ((0, 1), (-1, 0, 1)))
+        if lean:
+            leaning = replace(upright.pose, turn=turned(lean) @ upright.pose.turn)
+            yield Intent(replace(upright, pose=leaning), None, ((0, 1), (np.sign(lean), 0)))
         if rng.random() < 0.5:
             yield Intent(cue("three", 0.5), "reverse", ((0, -1), (0,)))
         else:

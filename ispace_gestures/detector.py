@@ -7,11 +7,11 @@ before it is still active, and then stays active for the time that the next step
 from dataclasses import dataclass
 
 from ispace_gestures.gesturebase import Gesture
-from ispace_gestures.history import TIME_TOLERANCE, History, Sample
+from ispace_gestures.history import FLICKER, TIME_TOLERANCE, History, Sample
 from ispace_gestures.movements import LONGEST
+from ispace_gestures.steering import Tiller
 from ispace_hand.postures import UNKNOWN
 
-_FLICKER = 0.25  # seconds for which a posture may go unrecognised without being released
 _NEVER = -float("inf")
 
 
@@ -36,7 +36,7 @@ class _Chain:
             step = steps[index]
             if step.still and sample.shows(step) and sample.t <= self.open_until[index]:
                 # Taking aim is part of the step, however long that takes.
-                self.open_until[index] = max(self.open_until[index], sample.t + _FLICKER)
+                self.open_until[index] = max(self.open_until[index], sample.t + FLICKER)
             duration = LONGEST if step.movement else step.hold
             if sample.t - duration > self.open_until[index] + TIME_TOLERANCE:
                 continue
@@ -66,6 +66,11 @@ class Detector:
     def __init__(self, gestures: dict[str, Gesture]) -> None:
         by_length = sorted(gestures.items(), key=lambda entry: -len(entry[1].steps))
         self._chains = [_Chain(name, gesture) for name, gesture in by_length]
+        self._tillers = {
+            name: Tiller(posture)
+            for name, gesture in gestures.items()
+            if gesture.action == "steer" and (posture := gesture.steps[-1].posture)
+        }
         self._history = History()
         self._sample = Sample(_NEVER)
         self._shown_at = _NEVER
@@ -76,6 +81,8 @@ class Detector:
         """Takes the next frame, and returns the gesture that it completes."""
         self._sample = sample
         self._history.add(sample)
+        for tiller in self._tillers.values():
+            tiller.update(sample)
         self._note_release(sample)
         found = [chain.advance(self._history, sample, movement) for chain in self._chains]
         for completion in found:
@@ -97,21 +104,29 @@ class Detector:
 
     def _note_release(self, sample: Sample) -> None:
         other = sample.name not in (None, UNKNOWN)
+        if self.current and self._lacks_tiller(self.current):
+            self.current = None
         if self.current:
             step = self.current.gesture.steps[-1]
             if sample.shows(step):
                 self._shown_at = sample.t
-            elif sample.t - self._shown_at > _FLICKER or (other and sample.name != step.posture):
+            elif sample.t - self._shown_at > FLICKER or (other and sample.name != step.posture):
                 self.current = None
         if self._spent:
             posture, seen_at = self._spent
             # A hand that is merely out of sight has not been seen to release anything.
             if sample.name in (posture, None):
                 self._spent = posture, sample.t
-            elif sample.t - seen_at > _FLICKER:
+            elif sample.t - seen_at > FLICKER:
                 self._spent = None
 
+    def _lacks_tiller(self, completion: Completion) -> bool:
+        tiller = self._tillers.get(completion.name)
+        return tiller is not None and not tiller.held
+
     def _may_complete(self, completion: Completion) -> bool:
+        if self._lacks_tiller(completion):
+            return False
         steps = completion.gesture.steps
         held = self.current.gesture.steps if self.current else []
         if len(held) >= len(steps) and held[-1].overlaps(steps[-1]):

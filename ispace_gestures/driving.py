@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ispace_gestures.gesturebase import Gesture, Limits
 from ispace_hand.pointing import pointing_ray
 from ispace_hand.points import Hand
@@ -25,8 +23,8 @@ def wanted_velocity(gesture: Gesture, hand: Hand, scene: Scene, limits: Limits) 
     elif gesture.action == "steer":
         forward, left = _steering(hand, scene)
         linear, angular = forward * limits.linear, left * limits.angular
-    if scene.on_robot and _ground_distance(hand, scene) < KEEP_AWAY:
-        linear = min(linear, 0.0)
+    if scene.on_robot and _closes_in(linear, hand, scene):
+        linear = 0.0
     return linear, angular
 
 
@@ -40,10 +38,12 @@ def _steering(hand: Hand, scene: Scene) -> tuple[float, float]:
     return 1 - turn * turn, math.copysign(turn, lean) + 0.0
 
 
-def _ground_distance(hand: Hand, scene: Scene) -> float:
-    offset = hand.centre - (hand.centre @ scene.up) * scene.up
+def _closes_in(linear: float, hand: Hand, scene: Scene) -> bool:
+    """Whether this speed takes cameras on the robot toward a hand that is too near already."""
+    ahead, left, _ = scene.camera_to_map[:3, :3] @ hand.centre  # along the robot's axes
     # An average hand size puts a small hand up to a quarter too far away.
-    return float(np.linalg.norm(offset)) * (1.0 if hand.measured else 0.75)
+    distance = math.hypot(ahead, left) * (1.0 if hand.measured else 0.75)
+    return distance < KEEP_AWAY and bool(linear * ahead > 0)
 
 
 def ramped(previous: Velocity, wanted: Velocity, seconds: float, limits: Limits) -> Velocity:

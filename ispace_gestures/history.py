@@ -12,6 +12,7 @@ from ispace_hand.postures import UNKNOWN, Posture
 
 # Stamps since 1970 resolve only about a microsecond, and 12 frames at 30 Hz must count as 0.4 s.
 TIME_TOLERANCE = 1e-3
+FLICKER = 0.25  # seconds for which a posture may go unrecognised without being released
 _SHARE_SHOWN = 0.9
 _STILL_METRES, _STILL_DEGREES = 0.03, 6.0  # drift between the thirds of a hold
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ispace_gestures.gesturebase import Step
+from ispace_gestures.history import FLICKER
 from ispace_gestures.movements import LONGEST, MovementReader
 from ispace_hand.errors import InputError
 from ispace_hand.postures import UNKNOWN, Postures
 
 _MEANT = 0.35  # seconds: a posture shown for less was only passed through
-_FLICKER = 0.25
 # A showing sets the pace only roughly: these leave room for under half and over double its speed.
 _HOLD_SHARE, _GAP_FACTOR = 0.33, 2.5
 
@@ -48,7 +48,7 @@ def _shown(frames: Iterable[Postures]) -> list[_Shown]:
     for frame in frames:
         posture, t = frame.raised(), frame.t
         if posture and posture.name != UNKNOWN:
-            if runs and runs[-1].name == posture.name and t - runs[-1].end <= _FLICKER:
+            if runs and runs[-1].name == posture.name and t - runs[-1].end <= FLICKER:
                 runs[-1].end = t
             else:
                 runs.append(_Shown(posture.name, t, t))
@@ -63,7 +63,7 @@ def _shown(frames: Iterable[Postures]) -> list[_Shown]:
             not run.is_movement
             and steps
             and steps[-1].is_movement
-            and run.start - steps[-1].end <= _FLICKER
+            and run.start - steps[-1].end <= FLICKER
         ):
             continue
         if run.is_movement or run.end - run.start >= _MEANT:

@@ -88,6 +88,8 @@ class Script:
         return False
 
     def _drives(self, posture: str, lean: float, forward: int, left: int) -> Steps:
+        if lean:  # steering begins upright, and the robot may have been armed anew
+            yield from self._show(self._actor.pose(posture), 1.0)
         yield from self._show(self._actor.pose(posture, lean), 1.2)
         robot, before, start = self._world.robot, replace(self._world.robot), self._world.t
         yield from self._wait(1.6)

@@ -3,7 +3,19 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from support.acting import ARM, GO_TO, HOME, RIG, acted, actor, gestures_of, moves, pointing_at
+from support.acting import (
+    ARM,
+    GO_TO,
+    HOME,
+    RIG,
+    acted,
+    actor,
+    decided,
+    gestures_of,
+    moves,
+    pointing_at,
+    with_other,
+)
 
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
@@ -11,24 +23,9 @@ from ispace.sim.performance import Cue
 from ispace.sim.poses import BUILT_IN, OTHERS
 from ispace.sim.script import TARGET
 from ispace_gestures.commander import Commander
-from ispace_hand.points import Hand
 from ispace_hand.scene import Scene
 
 DRIVE = [*ARM, Cue("point", 1.5)]
-
-
-def decided(pipeline, frames):
-    return [pipeline(frame) for frame in frames]
-
-
-def with_other(frames, others, since=0.0, offset=lambda t: (0.4, 0, 0.3)):
-    """Adds a second person's hand, which shows `others` from the time `since`."""
-    first = next(index for index, frame in enumerate(frames) if frame.t >= since)
-    added = [
-        replace(frame, hands=(*frame.hands, Hand(2, other.hands[0].skeleton + offset(frame.t))))
-        for frame, other in zip(frames[first:], acted(others), strict=False)
-    ]
-    return frames[:first] + added
 
 
 def test_nothing_moves_before_arming(pipeline):
@@ -70,7 +67,7 @@ def test_a_hold_never_counts_across_another_posture(pipeline):
     ],
 )
 def test_each_driving_posture_gives_its_velocity(pipeline, posture, lean, velocity):
-    frames = acted([*ARM, Cue(actor().pose(posture, lean), 1.5)])
+    frames = acted([*ARM, Cue(posture), Cue(actor().pose(posture, lean), 1.5)])
     assert decided(pipeline, frames)[-1].velocity == pytest.approx(velocity, abs=0.01)
 
 
@@ -184,7 +181,7 @@ def test_go_to_sends_one_goal_and_the_hand_may_drop(pipeline):
 def test_a_refused_goal_says_why_and_the_finger_must_be_released(pipeline, scene, spot, cause):
     pipeline.commander.goal_refusal = cause if "cancelled" in cause else ""
     cues = [*ARM, Cue("victory"), Cue(pointing_at(*spot), 1.5), Cue("point", 2)]
-    frames = acted([*cues, Cue("fist"), Cue(actor().pose("point", 60), 1)], scene=scene)
+    frames = acted([*cues, Cue("fist"), Cue("point", 1)], scene=scene)
     decisions = decided(pipeline, frames)
     assert cause in decisions[-1].reason
     assert not moves(decisions[: len(acted(cues))])
