@@ -22,9 +22,10 @@ HOME = np.array([0, 0.05, 0.9])
 CAUSES = ("the operator's open hand", "a lost hand", "a bystander's raised hand")
 
 
-def decisions(shots, seed, pixels=True):
-    pipeline, vision, studio = Pipeline(Profile(NO_PROFILE)), Vision(), Studio(RIG, seed)
-    vision.alert = pipeline.armed
+def decisions(shots, seed, pixels=True, precision="auto"):
+    pipeline = Pipeline(Profile(NO_PROFILE))
+    vision = Vision(precision=precision, alert=pipeline.armed)
+    studio = Studio(RIG, seed)
     for shot in shots:
         yield (
             shot,
@@ -32,7 +33,7 @@ def decisions(shots, seed, pixels=True):
         )
 
 
-def reaction(cause, seed, pixels=True, rate=30):
+def reaction(cause, seed, pixels=True, rate=30, precision="auto"):
     """Seconds from the cause, which comes all at once, to the stop. None if it never drove."""
     rng = np.random.default_rng(seed)
     actor = Actor(Person.random(rng), HOME, rng)
@@ -51,7 +52,7 @@ def reaction(cause, seed, pixels=True, rate=30):
         for shot in perform(actor, cues, rate)
     )
     began, moving = sum(cue.move + cue.hold for cue in cues[:3]), False
-    for shot, decision in decisions(shots, seed, pixels):
+    for shot, decision in decisions(shots, seed, pixels, precision):
         if shot.cue < 3:
             moving = decision.velocity[0] > 0
         elif not moving:

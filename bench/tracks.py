@@ -11,8 +11,8 @@ from bench import DATA, NO_PROFILE, print_table
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace_gestures.commander import Commander
-from ispace_hand.frame import finger_directions
-from ispace_hand.points import BASES, PALM, TIPS, Hand, length
+from ispace_hand.frame import finger_directions, finger_reach
+from ispace_hand.points import PALM, Hand
 from ispace_hand.scene import Hands, Scene
 
 RATE = 50
@@ -111,9 +111,7 @@ def spliced(*pieces):
 def pointing_stretches():
     """Every stretch of 0.6 s or more with the index alone straight and raised, by geometry."""
     for skeletons in tracks().values():
-        reach = length(skeletons[:, TIPS] - skeletons[:, :1]) / length(
-            skeletons[:, BASES] - skeletons[:, :1]
-        )
+        reach = finger_reach(skeletons)
         raised = finger_directions(skeletons)[:, 1] @ SCENE.up > 0.6
         pointing = (reach[:, 1] > 1.45) & (reach[:, 2:] < 1.25).all(axis=1) & raised
         edges = np.flatnonzero(np.diff(pointing, prepend=False, append=False)).reshape(-1, 2)

@@ -7,13 +7,13 @@ from ispace_fuzzy.modelbase import ANY, ModelBase, in_words
 from ispace_gestures.gesturebase import Gesture, GestureBase, Step
 from ispace_hand.points import FINGERS
 
-STOP_SHOWN = "the operator's open_hand, or anybody's raised one"
+STOP_SHOWN = "the operator's open_hand, or anybody's raised hand with four fingers out"
 STOP_EFFECT = "stops at once, cancels the goal and disarms"
 
 _GAPS = ("thumb", "index-middle", "middle-ring", "ring-little")
 _EFFECTS = {
     "arm": "this hand becomes the operator",
-    "steer": "upright is forward, and leaning turns",
+    "steer": "begin upright, which is forward; leaning turns",
     "goal": "a goal where the finger points at the floor",
     "event": "only an event on ispace/gesture",
 }

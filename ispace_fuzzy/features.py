@@ -6,8 +6,8 @@ The exact values are training targets only. On a seen hand, the CFNNs estimate t
 import numpy as np
 
 from ispace_fuzzy.numbers import TERMS
-from ispace_hand.frame import in_hand_frame
-from ispace_hand.points import BASES, FINGERS, INDEX_BASE, MIDS, THUMB_TIP, TIPS, Array, length
+from ispace_hand.frame import finger_reach, in_hand_frame
+from ispace_hand.points import BASES, FINGERS, INDEX_BASE, MIDS, THUMB_TIP, TIPS, Array
 
 GROUPS = {"spread": slice(0, 4), "knuckle": slice(4, 9), "straightness": slice(9, 14)}
 FEATURE_COUNT = 14
@@ -49,8 +49,7 @@ def exact_features(skeletons: Array) -> Array:
     in_plane = np.hypot(x, y)
     in_plane[..., 1:] *= np.sign(y[..., 1:])  # a knuckle can bend past a right angle
     knuckle = np.degrees(np.arctan2(z, in_plane))
-    straightness = length(tips) / (length(bases) + 1e-9)
-    measures = np.concatenate([spread, knuckle, straightness], axis=-1)
+    measures = np.concatenate([spread, knuckle, finger_reach(local)], axis=-1)
     terms = list(TERMS.values())
     return np.stack(
         [np.interp(measures[..., i], scale, terms) for i, scale in enumerate(_SCALES)], axis=-1

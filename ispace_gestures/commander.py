@@ -9,7 +9,7 @@ from ispace_gestures.faults import InputWatch, is_finite
 from ispace_gestures.following import UNSEEN_LIMIT
 from ispace_gestures.gesturebase import STOP, GestureBase
 from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
-from ispace_gestures.stopping import is_open, is_raised
+from ispace_gestures.stopping import stop_cause
 from ispace_gestures.watching import Watched, Watcher
 from ispace_hand.postures import Posture, Postures
 
@@ -150,10 +150,9 @@ class Commander:
     def _hazards(self, frame: Postures, operator: Watched | None) -> dict[Event, str]:
         events = {}
         state, waited = self._engagement.state, frame.t - self._active_at
-        if any(is_open(each) and is_raised(each.hand, frame.scene) for each in frame.postures):
-            events[Event.STOP] = "a raised open hand"
-        if operator and operator.trail.posture and is_open(operator.trail.posture):
-            events[Event.STOP] = "the operator's open hand"
+        driving = operator.trail.posture if operator else None
+        if cause := stop_cause(frame, driving, navigating=state is State.NAVIGATING):
+            events[Event.STOP] = cause
         if operator is None:
             events[Event.OPERATOR_LOST] = (
                 f"the operator's hand was lost for {UNSEEN_LIMIT:g} s, or jumped"

@@ -47,3 +47,9 @@ def in_hand_frame(skeleton: Array) -> Array:
 def finger_directions(skeleton: Array) -> Array:
     """Unit vectors (..., 5, 3) from each finger's base to its tip."""
     return unit(skeleton[..., TIPS, :] - skeleton[..., BASES, :])
+
+
+def finger_reach(skeleton: Array) -> Array:
+    """Each finger's (..., 5) distance from wrist to tip, over that from wrist to base."""
+    distances = length(skeleton - skeleton[..., :1, :])
+    return np.asarray(distances[..., TIPS] / (distances[..., BASES] + 1e-9))

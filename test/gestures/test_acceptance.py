@@ -32,7 +32,9 @@ def test_simulated_runs_take_the_intended_gestures_and_no_others():
 @pytest.mark.parametrize(
     ("cause", "limit"), list(zip(reactions.CAUSES, (0.1, 0.25, 0.4), strict=True))
 )
-def test_from_pixels_the_command_is_soon_zero(cause, limit):
-    times = [t for seed in range(4) if (t := reactions.reaction(cause, seed)) is not None]
+@pytest.mark.parametrize("precision", ["auto", "f32"])
+def test_from_pixels_the_command_is_soon_zero(cause, limit, precision):
+    trials = [reactions.reaction(cause, seed, precision=precision) for seed in range(4)]
+    times = [t for t in trials if t is not None]
     assert len(times) >= 3
     assert max(times) <= limit  # on the frames' stamps, so no machine's speed matters
