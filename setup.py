@@ -10,7 +10,7 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/ispace"]),
         ("share/ispace", ["package.xml"]),
-        ("share/ispace/launch", glob("launch/*.py")),
+        ("share/ispace/launch", [*glob("launch/*.py"), *glob("ispace_guard/launch/*.py")]),
         ("share/ispace/rviz", glob("rviz/*.rviz")),
     ],
     entry_points={

@@ -1,5 +1,7 @@
 """The names of topics, relative so that a namespace holds one rig."""
 
+from ispace_guard import topics as guard_topics
+
 SIDES = ("left", "right")
 IMAGES = tuple(f"{side}/image_raw" for side in SIDES)
 INFOS = tuple(f"{side}/camera_info" for side in SIDES)
@@ -9,12 +11,12 @@ HANDS = "ispace/hands"
 HAND_MODELS = "ispace/hand_models"
 POSTURES = "ispace/postures"
 GESTURE = "ispace/gesture"
-COMMAND = "ispace/command"
+COMMAND = guard_topics.COMMAND
 STATE = "ispace/state"
-GUARD_STATUS = "ispace/guard"
+GUARD_STATUS = guard_topics.GUARD_STATUS
 WEIGHTS = "ispace/weights"
 PROGRESS = "ispace/progress"
-STOP = "ispace/stop"
+STOP = guard_topics.STOP
 MARKERS = "ispace/markers"
 DEBUG_IMAGE = "ispace/debug_image"
 LABEL = "ispace/label"
@@ -22,11 +24,6 @@ RECORD = "ispace/record"
 TEACH = "ispace/teach"
 TRAIN = "ispace/train"
 ROLL_BACK = "ispace/roll_back"
-
-CMD_VEL = "cmd_vel"
-GOAL_POSE = "goal_pose"
-NAVIGATE = "navigate_to_pose"
-EMERGENCY_STOP = "emergency_stop"
 ODOMETRY = "odom"
 
 

@@ -4,7 +4,7 @@ from launch import LaunchDescription
 
 from ispace.graph.layout import full_graph
 from ispace.graph.parameters import PARAMETERS
-from ispace.nodes.launching import describe
+from ispace_guard.ros.launching import describe
 
 
 def generate_launch_description() -> LaunchDescription:

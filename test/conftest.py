@@ -12,6 +12,7 @@ prepare_process()
 isolate()
 _EMPTY_CONFIG = tempfile.TemporaryDirectory()
 os.environ["XDG_CONFIG_HOME"] = _EMPTY_CONFIG.name  # the user's own profile stays out of it
+os.environ["XDG_STATE_HOME"] = _EMPTY_CONFIG.name + "/state"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -8,6 +8,7 @@ import click
 from ispace import __version__, prepare_process
 from ispace.cli import calibrate, graph, learning, offline, setup, teaching
 from ispace.cli.options import profile_option
+from ispace_guard.parameters import SettingError
 from ispace_hand.errors import InputError
 
 
@@ -29,6 +30,6 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     try:
         ispace(prog_name="ispace")
-    except InputError as error:
+    except (InputError, SettingError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from ispace.cli.options import PATH, chosen_profile, parameter_option
-from ispace.graph.parameters import PARAMETERS
+from ispace.cli.options import PATH, parameter_option
+from ispace.graph.parameters import DEFAULTS, PARAMETERS
+from ispace_guard.parameters import parsed
 from ispace_hand.errors import InputError
 
 
@@ -31,8 +33,14 @@ def live(cameras: tuple[str, ...], **settings: Any) -> None:
     if len(cameras) > 2:
         raise InputError("at most two cameras are used. Give the left one, then the right one.")
     runner.require_ros()
-    settings |= dict(zip(("left_camera", "right_camera"), cameras, strict=False))
-    specs = full_graph(settings | {"profile": chosen_profile().folder})
+    context = click.get_current_context()
+    given = {  # a default must not override params_file
+        name: value
+        for name, value in settings.items()
+        if context.get_parameter_source(name) is not ParameterSource.DEFAULT
+    }
+    given |= dict(zip(("left_camera", "right_camera"), cameras, strict=False))
+    specs = full_graph(given | {"profile": context.meta.get("profile")})
     preflight.check(specs)
     sys.exit(runner.run(specs))
 
@@ -91,7 +99,6 @@ def doctor(seconds: float, namespace: str, **settings: Any) -> None:
 
     It takes the topics and the calibration from the nodes if they run. Exits 1 on any problem.
     """
-    from ispace.graph.layout import checked_settings
     from ispace.graph.runner import require_ros
 
     require_ros()
@@ -100,7 +107,7 @@ def doctor(seconds: float, namespace: str, **settings: Any) -> None:
 
     problems = False
     with visiting("doctor", namespace) as node:
-        for finding in examine(node, checked_settings(settings), seconds):
+        for finding in examine(node, DEFAULTS | parsed(settings, PARAMETERS), seconds):
             click.echo(
                 f"{'PROBLEM' if finding.problem else 'ok':8}{finding.subject}: {finding.text}"
             )

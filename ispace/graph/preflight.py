@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ispace.files.calibration import read_calibration
-from ispace.graph.layout import NodeSpec
+from ispace.graph.parameters import DEFAULTS
 from ispace.profile import Profile
+from ispace_guard.layout import NodeSpec
 from ispace_vision.network_files import network_folder
 
 
 def check(specs: Sequence[NodeSpec]) -> None:
     """Loads every file that the nodes will load, and fetches the networks if need be."""
-    settings = {name: str(value) for spec in specs for name, value in spec.parameters.items()}
+    given = {name: value for spec in specs for name, value in spec.parameters.items()}
+    settings = {name: str(value) for name, value in (DEFAULTS | given).items()}
     profile = Profile(settings["profile"])
     profile.network()
     profile.modelbase()

@@ -8,14 +8,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from threading import Event
+from collections.abc import Sequence
 
-from ispace.graph.layout import NodeSpec, node_environment
+from ispace.graph.layout import node_environment
+from ispace_guard.layout import MISTAKE, NodeSpec, OnExit
+from ispace_guard.signals import PARENT_VARIABLE, interruptions
 from ispace_hand.errors import InputError
 
-PARENT_VARIABLE = "ISPACE_PARENT"  # a node exits when this process is no longer its parent
 _GRACE = 5.0  # seconds for a node to finish
 
 
@@ -44,7 +43,7 @@ def isolate() -> None:
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "ROS_DOMAIN_ID": secrets.choice(free),
     }
-    os.environ.update(node_environment())
+    os.environ.update(node_environment() | dict(os.environ))
 
 
 def command_of(spec: NodeSpec) -> list[str]:
@@ -63,7 +62,7 @@ class Processes:
 
     def __init__(self, specs: Sequence[NodeSpec] = ()) -> None:
         self.running: dict[str, subprocess.Popen[bytes]] = {}
-        self._required: set[str] = set()
+        self._specs: dict[str, NodeSpec] = {}
         for spec in specs:
             self.start(spec)
 
@@ -83,36 +82,31 @@ class Processes:
 
     def start(self, spec: NodeSpec) -> None:
         """Starts one more node."""
-        environment = node_environment(spec.name) | {PARENT_VARIABLE: str(os.getpid())}
-        if spec.required:
-            self._required.add(spec.name)
+        environment = spec.environment | dict(os.environ) | {PARENT_VARIABLE: str(os.getpid())}
+        self._specs[spec.name] = spec
         # In a group of their own, nodes get one signal from us and none from the terminal.
         self.running[spec.name] = subprocess.Popen(
             command_of(spec), env=environment, stdin=subprocess.DEVNULL, start_new_session=True
         )
 
-    def exit_code(self) -> int | None:
-        """None while all required nodes run. Otherwise the worst code of those that ended."""
-        codes = [self.running[name].poll() for name in self._required]
-        return max((code if code >= 0 else 1 for code in codes if code is not None), default=None)
-
-
-@contextmanager
-def interruptions() -> Iterator[Event]:
-    """Turns Ctrl-C and its kin into a flag, so that there is always time to stop the robot."""
-    asked = Event()
-    kinds = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    before = [signal.signal(kind, lambda *_: asked.set()) for kind in kinds]
-    try:
-        yield asked
-    finally:
-        for kind, handler in zip(kinds, before, strict=True):
-            signal.signal(kind, handler)
+    def supervise(self) -> int | None:
+        """Restarts the nodes that ask for it. Returns an exit code once the graph has to end."""
+        codes = []
+        for name, spec in self._specs.items():
+            code = self.running[name].poll()
+            if code is None or spec.on_exit is OnExit.CARRY_ON:
+                continue
+            if spec.on_exit is OnExit.RESTART and code != MISTAKE:
+                print(f"The {name} ended with code {code}, and is restarted.", file=sys.stderr)
+                self.start(spec)
+            else:
+                codes.append(code if code >= 0 else 1)
+        return max(codes, default=None)
 
 
 def run(specs: Sequence[NodeSpec]) -> int:
     """Runs the nodes until one of them ends or the user interrupts. Returns the exit code."""
     with interruptions() as interrupted, Processes(specs) as processes:
-        while (code := processes.exit_code()) is None and not interrupted.is_set():
-            time.sleep(0.05)
+        while (code := processes.supervise()) is None and not interrupted.is_set():
+            time.sleep(0.02)
     return code or 0

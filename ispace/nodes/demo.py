@@ -9,12 +9,14 @@ from rclpy.signals import SignalHandlerOptions
 
 from ispace import topics
 from ispace.files.media import writing_video
-from ispace.graph.layout import NodeSpec
-from ispace.graph.runner import Processes, interruptions
+from ispace.graph.parameters import DEFAULTS
+from ispace.graph.runner import Processes
 from ispace.nodes.base import IspaceNode
 from ispace.nodes.sim_operator import RATE
 from ispace.nodes.spectator import Spectator
 from ispace.overlay import draw_path, draw_views, with_banner
+from ispace_guard.layout import NodeSpec
+from ispace_guard.signals import interruptions
 from ispace_hand.points import Array
 from ispace_hand.postures import Postures
 from ispace_msgs.msg import Gesture
@@ -28,7 +30,7 @@ class _Filming(IspaceNode):
         self._goal: Sequence[float] | None = None
         self._seen = Spectator(self)
         self._seen.watch_robot()
-        self._seen.watch_frames(vision.parameters, self._film)
+        self._seen.watch_frames(DEFAULTS | vision.parameters, self._film)
         self._seen.follow(
             Gesture,
             topics.GESTURE,
@@ -52,7 +54,7 @@ def run_demo(specs: Sequence[NodeSpec], video: Path) -> int:
         Processes(specs) as processes,
     ):
         node = _Filming(next(spec for spec in specs if spec.name == "vision"), write)
-        while (code := processes.exit_code()) is None and not interrupted.is_set():
+        while (code := processes.supervise()) is None and not interrupted.is_set():
             rclpy.spin_once(node, timeout_sec=0.05)
         finished = processes.running["sim_operator"].poll() == 0
         node.destroy_node()

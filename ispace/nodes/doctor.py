@@ -16,7 +16,7 @@ from ispace.graph.parameters import NODE_PARAMETERS
 from ispace.health import rate
 from ispace.nodes.base import STREAM, IspaceNode
 from ispace.nodes.frames_in import FrameSubscription
-from ispace.nodes.velocity_out import bases_on
+from ispace_guard.ros.velocity import bases_on
 from ispace_hand.errors import InputError
 from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import Hands

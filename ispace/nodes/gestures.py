@@ -2,23 +2,23 @@
 
 import secrets
 import time
+from dataclasses import replace
 from typing import Any
 
-from rclpy.duration import Duration
 from std_msgs.msg import Empty, Header, String
 
 from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import read_postures
+from ispace.nodes.guard_link import GuardLink
 from ispace.nodes.reloading import load_and_follow
 from ispace.profile import Profile
 from ispace_gestures.commander import Commander, Decision
-from ispace_gestures.guard import STOP_PRESSED
-from ispace_msgs.msg import Command, Gesture, GuardStatus, Postures, Progress, State
+from ispace_gestures.gesturebase import STOP
+from ispace_guard.guard import STOP_PRESSED
+from ispace_msgs.msg import Command, Gesture, Postures, Progress, State
 
-_NO_NAVIGATOR = "nothing offers navigate_to_pose, so it could not be cancelled"
 _BEAT = 0.05  # seconds
-_GUARD_SILENCE = 1.0  # seconds after which the guard is taken to be gone
 
 
 class GesturesNode(IspaceNode):
@@ -27,66 +27,71 @@ class GesturesNode(IspaceNode):
     def __init__(self) -> None:
         super().__init__("gestures")
         profile = self._profile = Profile(self.settings["profile"])
-        self._arming_id, self._loads = 0, 0
+        self._arming_id = 0
+        self._first_reason = "not armed yet"
         load_and_follow(self, [profile.gestures_file, profile.postures_file], self._load)
         self._map_frame = ""
-        self._stamp_offset = self._sent_at = self._guard_heard_at = 0.0
+        self._stamp_offset = 0.0  # from the steady clock to the frames' time
+        self._sent_at = 0.0
         self._announced: tuple[str, str] | None = None
-        self._commands = self.create_publisher(Command, topics.COMMAND, STREAM)
+        self._last_progress = Progress()
+        self._guard = GuardLink(self, self._on_guard)
         self._gestures = self.create_publisher(Gesture, topics.GESTURE, STREAM)
         self._states = self.create_publisher(State, topics.STATE, LATCHED)
+        self._progress = self.create_publisher(Progress, topics.PROGRESS, LATCHED)
         self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
-        self.create_subscription(GuardStatus, topics.GUARD_STATUS, self._on_guard, STREAM)
         self.create_subscription(String, topics.LABEL, self._on_label, STREAM)
-        self.create_subscription(
-            Empty, topics.STOP, lambda _: self._send(self._commander.disarm(STOP_PRESSED)), STREAM
-        )
-        self._progress, self._shown = (
-            self.create_publisher(Progress, topics.PROGRESS, LATCHED),
-            (0, dict[str, tuple[int, int]]()),
-        )
+        self.create_subscription(Empty, topics.STOP, self._on_stop, STREAM)
         self.every(_BEAT / 2, self._tick)
 
     def close(self) -> None:
         """Disarms, so that the robot need not wait for the guard's timeout."""
         self._send(self._commander.disarm("the gestures node is shutting down"))
-        self._commands.wait_for_all_acked(Duration(seconds=0.3))
+        self._guard.flush()
 
     def _load(self) -> None:
-        reason = "the gestures changed" if self._loads else "not armed yet"
-        self._commander = Commander(self._profile.gesturebase(), reason)
-        self._commander.goal_refusal, self._loads = _NO_NAVIGATOR, self._loads + 1
+        self._commander = Commander(self._profile.gesturebase(), self._first_reason)
+        self._first_reason = "the gestures changed"
         self._first_id = secrets.randbits(30)  # so as never to repeat an id that the guard knows
 
     def _on_postures(self, message: Any) -> None:
         postures = read_postures(message)
-        self._stamp_offset, self._map_frame = (
-            postures.t - time.monotonic(),
-            postures.scene.map_frame,
-        )
+        self._stamp_offset = postures.t - time.monotonic()
+        self._map_frame = postures.scene.map_frame
+        postures = replace(postures, fault=postures.fault or self._guard.hindrance)
+        self._commander.goal_refusal = self._guard.goal_refusal
+        was_armed = self._commander.armed
         decision = self._commander(postures, self.ros_time())
+        if decision.gesture == STOP and (was_armed or self.settings["stop_while_disarmed"]):
+            self._guard.stop()
         self._send(decision, message.header)
-        if (
-            shown := (decision.subject.hand.id if decision.subject else 0, decision.progress)
-        ) != self._shown:
-            self._shown, steps = shown, decision.progress.values()
-            done, total = ([each[i] for each in steps] for i in (0, 1))
-            self._progress.publish(
-                Progress(hand_id=shown[0], gestures=list(shown[1]), steps_done=done, steps=total)
-            )
+        self._publish_progress(decision)
         for name, is_movement in ((decision.gesture, False), (decision.movement, True)):
             if name:
                 self._gestures.publish(
                     Gesture(header=message.header, name=name, is_movement=is_movement)
                 )
 
+    def _publish_progress(self, decision: Decision) -> None:
+        progress = Progress(
+            hand_id=decision.subject.hand.id if decision.subject else 0,
+            gestures=list(decision.progress),
+            steps_done=[done for done, _ in decision.progress.values()],
+            steps=[total for _, total in decision.progress.values()],
+        )
+        if progress != self._last_progress:
+            self._last_progress = progress
+            self._progress.publish(progress)
+
     def _on_label(self, message: Any) -> None:
         if message.data:  # whoever records is showing postures, and does not mean them
             self._send(self._commander.disarm("a hand is being recorded or taught"))
 
+    def _on_stop(self, _: Any) -> None:
+        self._guard.stop()  # it hears the topic too, unless it is just restarting
+        self._send(self._commander.disarm(STOP_PRESSED))
+
     def _on_guard(self, status: Any) -> None:
-        self._guard_heard_at = time.monotonic()
-        self._commander.goal_refusal = "" if status.can_cancel else _NO_NAVIGATOR
         if self._arming_id and status.tripped_id == self._arming_id:
             self._send(self._commander.disarm(status.reason))
         elif self._arming_id and status.ended_goal_id == self._arming_id:
@@ -94,21 +99,20 @@ class GesturesNode(IspaceNode):
 
     def _tick(self) -> None:
         now = time.monotonic()
-        if now - self._guard_heard_at > _GUARD_SILENCE:
-            self._commander.goal_refusal = _NO_NAVIGATOR
         decision = self._commander.tick(now + self._stamp_offset)
         if now - self._sent_at >= _BEAT or (decision.state, decision.reason) != self._announced:
             self._send(decision)
 
     def _send(self, decision: Decision, header: Any = None) -> None:
         header = header or Header(stamp=self.get_clock().now().to_msg())
-        self._arming_id = decision.arming and self._first_id + decision.arming
+        self._arming_id = self._first_id + decision.arming if decision.armed else 0
         linear, angular = decision.velocity
         command = Command(header=header, arming_id=self._arming_id, linear=linear, angular=angular)
         if decision.goal:  # an arming has at most one goal, so its id serves for both
-            command.goal_id, command.goal_frame = self._arming_id, self._map_frame
+            command.goal_id = self._arming_id
+            command.goal_frame = self._map_frame
             command.goal = list(decision.goal)
-        self._commands.publish(command)
+        self._guard.send(command)
         self._sent_at = time.monotonic()
         if (decision.state, decision.reason) != self._announced:
             self._announced = decision.state, decision.reason

@@ -23,11 +23,14 @@ class VisionNode(IspaceNode):
         self._armed = False
         self.create_subscription(State, topics.STATE, self._on_state, LATCHED)
         self._hands = self.create_publisher(Hands, topics.HANDS, STREAM)
-        self._frames = FrameSubscription(self, self.settings, self._on_frame)
+        self._frames = FrameSubscription(self, self.settings, self._on_frame, self._on_fault)
         Diagnostics(self, self._frames)
 
     def _on_state(self, message: Any) -> None:
         self._armed = message.state != "disarmed"
+
+    def _on_fault(self, fault: str, header: Any) -> None:
+        self._hands.publish(Hands(header=header, fault=fault))
 
     def _on_frame(self, frame: Frame, header: Any) -> None:
         hands = self._vision(frame)

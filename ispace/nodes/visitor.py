@@ -8,10 +8,10 @@ import rclpy
 from rclpy.signals import SignalHandlerOptions
 
 from ispace import topics
-from ispace.graph.layout import checked_namespace
-from ispace.graph.runner import interruptions
 from ispace.nodes.base import IspaceNode
 from ispace.nodes.listening import Listening
+from ispace_guard.parameters import checked_namespace
+from ispace_guard.signals import interruptions
 from ispace_hand.errors import InputError
 from ispace_hand.scene import Hands
 

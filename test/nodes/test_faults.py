@@ -42,7 +42,9 @@ class Rig:
         self.hands.publish(write_hands(broken, self.stage.postures[-1].header))
 
     def nan_command(self):
-        self.commands.publish(Command(arming_id=self.stage.commands[-1].arming_id, linear=NAN))
+        command = self.stage.commands[-1]
+        command.linear = NAN
+        self.commands.publish(command)
 
     def heal(self):
         self.stage.heal()
@@ -94,7 +96,9 @@ def rig(tmp_path_factory):
         yield Rig(stage, processes, specs)
 
 
-@pytest.mark.parametrize("navigating", [False, True], ids=["driving", "navigating"])
+@pytest.mark.parametrize(
+    "navigating", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["driving", "navigating"]
+)
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_robot_stops_and_stays_stopped(rig, fault, navigating):
     stage = rig.stage

@@ -112,7 +112,7 @@ def test_driving_works_across_hosts_and_cutting_the_link_stops_the_robot(hosts):
     with running(hosts, 1, robot) as lines, running(hosts, 0, pipeline):
         until(lines, lambda line: speed(line) == 0.2)
         ip("-n", hosts[0], "link", "set", "wire", "down")
-        until(lines, lambda line: "the guard heard no command" in line)
+        until(lines, lambda line: "stopped: " in line)
         until(lines, lambda line: speed(line) == 0)
         ip("-n", hosts[0], "link", "set", "wire", "up")
         assert {speed(until(lines, lambda line: speed(line) is not None)) for _ in range(60)} == {0}

@@ -53,7 +53,8 @@ class Stage:
             messages.clear()
         self.probe.wait_for(lambda: len(self.postures) > 2, "postures")
         self.probe.wait_for(lambda: self.commands and self.state == "disarmed", "the gestures node")
-        self.probe.wait_for(lambda: self.guard and self.guard[-1].can_cancel, "the guard")
+        self.probe.wait_for(lambda: self.guard and not self.guard[-1].goal_refusal, "the guard")
+        self.probe.wait_for(lambda: not self.guard[-1].hindrance, "a guard that would obey")
 
     def set_off(self, navigating=False):
         """Arms and gets the robot moving, trying again if a busy machine made it disarm."""

@@ -2,9 +2,8 @@
 
 from launch import LaunchDescription
 
-from ispace.graph.layout import robot_graph
-from ispace.graph.parameters import ROBOT_ARGUMENTS
-from ispace.nodes.launching import describe
+from ispace_guard.layout import ROBOT_ARGUMENTS, robot_graph
+from ispace_guard.ros.launching import describe
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -5,7 +5,7 @@ from typing import Any
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
 
-from ispace.nodes.base import STREAM, IspaceNode
+from ispace_guard.ros.base import STREAM, CheckedNode
 
 _KINDS = {"geometry_msgs/msg/Twist": Twist, "geometry_msgs/msg/TwistStamped": TwistStamped}
 _FAST_DDS = [0x01, 0x0F]  # the vendor's id, which begins each of its GUIDs
@@ -14,7 +14,7 @@ _FAST_DDS = [0x01, 0x0F]  # the vendor's id, which begins each of its GUIDs
 class VelocityPublisher:
     """A mismatch between Twist and TwistStamped is silent, so `auto` asks the subscribers."""
 
-    def __init__(self, node: IspaceNode) -> None:
+    def __init__(self, node: CheckedNode) -> None:
         self._node = node
         self._topic = node.resolve_topic_name(node.settings["cmd_vel"])
         self._automatic = node.settings["cmd_vel_type"] == "auto"
@@ -26,10 +26,15 @@ class VelocityPublisher:
         message = twist = Twist()
         twist.linear.x, twist.angular.z = linear, angular
         if self._kind is TwistStamped:
+            # Bases time out from the stamp and read zero as now, so our clock cannot matter.
             message = TwistStamped(twist=twist)
             message.header.frame_id = self._node.settings["base_frame"]
-            message.header.stamp = self._node.get_clock().now().to_msg()  # old ones are rejected
         self._publisher.publish(message)
+
+    @property
+    def listeners(self) -> int:
+        """How many subscribers would hear a message now."""
+        return int(self._publisher.get_subscription_count())
 
     def flush(self) -> None:
         """Waits until the robot has what was sent."""
@@ -63,7 +68,7 @@ class VelocityPublisher:
         return bool(ours) and comparable and not ours & theirs
 
 
-def bases_on(node: IspaceNode, topic: str) -> list[Any]:
+def bases_on(node: CheckedNode, topic: str) -> list[Any]:
     """The topic's subscribers, other than an echo or a recorder, which just copy our type."""
     return [
         each

@@ -1,0 +1,1 @@
+"""The guard as a ROS node, and what every node of ispace is built on."""
