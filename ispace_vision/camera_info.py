@@ -81,18 +81,26 @@ def checked_rotation(matrix: Array, name: str) -> Array:
 
 
 def rig_from_infos(infos: Sequence[CameraInfo], placement: Placement, rectified: bool) -> Rig:
-    """The rig of one or two CameraInfos, for their raw images or their rectified ones."""
-    cameras, rotations, shifts = [], [], []
+    """The rig of one or two CameraInfos, for their raw images or their rectified ones.
+
+    `placement` is the pose of the real left camera. Rectifying turns that camera by its R.
+    """
+    cameras: list[Camera] = []
+    rotations: list[Array] = []
+    shifts: list[Array] = []
     for info in infos:
         k, p = np.reshape(info.k, (3, 3)), np.reshape(info.p, (3, 4))
         has_projection = bool(np.isfinite(p).all()) and min(p[0, 0], p[1, 1]) > 0
         shifts.append(np.linalg.solve(p[:, :3], p[:, 3]) if has_projection else np.zeros(3))
+        turn = np.reshape(info.r, (3, 3)) if any(info.r) else np.eye(3)
+        checked_rotation(turn, "the rectification matrix")
         if rectified and has_projection:
+            if not cameras:
+                placement = placement.turned(turn)
             cameras.append(checked_camera(p[:, :3].copy(), np.zeros(0), info.size))
         else:
             cameras.append(checked_camera(k, np.array(info.d, float), info.size, info.model))
-        turned = np.reshape(info.r, (3, 3)) if any(info.r) and not rectified else np.eye(3)
-        rotations.append(checked_rotation(turned, "the rectification matrix"))
+        rotations.append(np.eye(3) if rectified else turn)
     if len(infos) == 2:
         # In rectified frames, the right camera is the left one shifted.
         shift = shifts[1] - shifts[0]

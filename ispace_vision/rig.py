@@ -22,6 +22,12 @@ class Placement:
     map_frame: str = ""  # empty when the pose is unknown
     on_robot: bool = False
 
+    def turned(self, rotation: Array) -> "Placement":
+        """The pose of a camera in the same place, for which this one's x is `rotation @ x`."""
+        pose = self.camera_to_map.copy()
+        pose[:3, :3] = pose[:3, :3] @ rotation.T
+        return replace(self, camera_to_map=pose)
+
 
 @dataclass(frozen=True, eq=False)
 class Rig:
