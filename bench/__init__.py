@@ -1,6 +1,7 @@
 """Measurements. Run one as `./run exec python -m bench.NAME` from the repository's root."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from ispace import prepare_process
@@ -9,7 +10,8 @@ prepare_process()
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("ISPACE_DATA", ROOT.parent / "shared" / "data"))
-NO_PROFILE = ROOT / "bench" / "no-profile"  # does not exist, so only the defaults apply
+_EMPTY = tempfile.TemporaryDirectory()
+NO_PROFILE = Path(_EMPTY.name)  # so that only the defaults apply
 
 
 def print_table(header, rows):

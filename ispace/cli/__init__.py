@@ -7,6 +7,7 @@ import click
 
 from ispace import __version__, prepare_process
 from ispace.cli import calibrate, graph, learning, offline, setup, teaching
+from ispace.cli.ending import explaining_system_errors, tidying_on_signals
 from ispace.cli.options import profile_option
 from ispace_guard.parameters import SettingError
 from ispace_hand.errors import InputError
@@ -29,7 +30,8 @@ def main() -> None:
     prepare_process()
     logging.basicConfig(format="%(message)s")
     try:
-        ispace(prog_name="ispace")
+        with tidying_on_signals(), explaining_system_errors():
+            ispace(prog_name="ispace")
     except (InputError, SettingError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)

@@ -59,9 +59,8 @@ def calibrate(
 
     from ispace.calibrating import MOST_VIEWS, board_views, pictures
     from ispace.files.calibration import read_calibration, write_calibration
-    from ispace.files.placement import PLACEMENT_FILE, write_placement
+    from ispace.files.placement import PLACEMENT_FILE, placement_path, update_pose
     from ispace_vision import chessboard
-    from ispace_vision.rig import Placement
 
     if bool(sources) == bool(cameras) or len(cameras) > 2:
         raise InputError("give videos or photos of the board, or one or two --camera.")
@@ -72,6 +71,11 @@ def calibrate(
     ):
         raise InputError(f"{output} holds a calibration already. Name a new folder with --output.")
     if known := read_calibration(output).rig if floor else None:
+        if known.placement.on_robot:
+            raise InputError(
+                f"{placement_path(output)} says `mount: robot`, and --floor measures a pose in the "
+                "room. Write the camera's pose on the robot into that file, or change the mount."
+            )
         size = known.cameras[0].size
     elif floor:
         raise InputError(f"{output} holds no cameras. Calibrate them first, without --floor.")
@@ -93,10 +97,11 @@ def calibrate(
         pose = in_map @ chessboard.pose_over_board(
             pattern, views[0][0], known.for_images(sizes).cameras[0]
         )
-        write_placement(
-            output / PLACEMENT_FILE, Placement(pose, known.placement.map_frame or "map")
-        )
-        click.echo(f"The left camera is {pose[2, 3]:.2f} m high. Wrote {output / PLACEMENT_FILE}.")
+        file = placement_path(output)
+        earlier = update_pose(file, pose)
+        click.echo(f"The left camera is {pose[2, 3]:.2f} m high. Wrote {file}.")
+        if earlier:
+            click.echo(f"The earlier pose is kept in {earlier}.")
         return
     rig, errors = chessboard.calibrate(pattern, views, sizes)
     write_calibration(output, rig)

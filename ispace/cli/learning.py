@@ -9,6 +9,7 @@ import click
 
 from ispace.cli.options import (
     PATH,
+    check_outputs,
     chosen_profile,
     counter,
     parameter_option,
@@ -41,12 +42,11 @@ def record(
 
     With no SOURCE it listens to the running graph until Ctrl-C, and keeps the robot disarmed.
     """
-    from contextlib import closing
-
     from ispace.cli.hands import feed_hands
-    from ispace.training.recording import Recording
+    from ispace.training.recording import recording_into
 
-    with closing(Recording(chosen_profile(), label, person, output)) as recording:
+    check_outputs([output], sources, options["calibration"])
+    with recording_into(chosen_profile(), label, person, output) as recording:
         feed_hands(sources, options, namespace, recording.label, seconds, recording.add)
     if not recording.hands:
         raise InputError("no hand was seen, so nothing was stored. Bring the hand into view.")
@@ -74,14 +74,14 @@ def train(
     A dataset is a track CSV with a label column, a recorded bag, or a folder of photos per
     posture. Exits 1, and keeps nothing, if the new weights are worse on held-back hands.
     """
-    from ispace.files.atomic import refuse_overwriting
     from ispace.sources import SourceOptions
     from ispace.training.jobs import train_and_keep
 
-    refuse_overwriting(datasets, [output])
+    profile = chosen_profile()
+    check_outputs([output], datasets, options["calibration"], profile.recordings)
     with progress_bar() as progress:
         outcome, message = train_and_keep(
-            chosen_profile(),
+            profile,
             datasets,
             SourceOptions(**options),
             distance,
@@ -116,6 +116,7 @@ def evaluate(
     from ispace_fuzzy.weights import model_id
 
     profile = chosen_profile()
+    check_outputs([picture], datasets, options["calibration"], weights, profile.recordings)
     network = read_weights(weights) if weights else profile.network()
     fim = Fim(profile.modelbase(network))
     with counter("hands") as tick:

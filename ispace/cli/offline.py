@@ -8,7 +8,15 @@ from typing import Any
 
 import click
 
-from ispace.cli.options import PATH, chosen_profile, parameter_option, source_options, with_progress
+from ispace.cli.ending import STANDARD_OUTPUT
+from ispace.cli.options import (
+    PATH,
+    check_outputs,
+    chosen_profile,
+    parameter_option,
+    source_options,
+    with_progress,
+)
 from ispace_hand.errors import InputError
 
 
@@ -35,27 +43,31 @@ def replay(
     Prints one JSON object per frame.
     """
     from ispace import replay as replaying
-    from ispace.files.atomic import refuse_overwriting, replacing
+    from ispace.files.atomic import replacing, writing_to
     from ispace.pipeline import Pipeline
     from ispace.results import Comparison
     from ispace.sources import SourceOptions, moments
     from ispace_vision.rig_check import RIG_FAULTS
 
-    refuse_overwriting([*sources, expect], [output, video, bag])
+    profile = chosen_profile()
+    check_outputs([output, video, bag], sources, options["calibration"], expect, profile.recordings)
     comparison = Comparison(expect) if expect else None
-    pipeline = Pipeline(chosen_profile())
+    pipeline = Pipeline(profile)
     outcomes = replaying.replay(
         moments(sources, SourceOptions(**options, alert=pipeline.armed)), pipeline
     )
     faults: dict[str, float] = {}
     with ExitStack() as stack:
-        sinks = [stack.enter_context(replaying.video_sink(video))] if video else []
-        sinks += [stack.enter_context(replaying.bag_sink(bag, storage))] if bag else []
+        # Outputs are finished in the opposite order: the video, whose failure shows last, first.
         lines = sys.stdout
         if output:
-            lines = stack.enter_context(stack.enter_context(replacing(output)).open("w"))
+            draft = stack.enter_context(replacing(output))
+            lines = stack.enter_context(draft.open("a"))
+        sinks = [stack.enter_context(replaying.bag_sink(bag, storage))] if bag else []
+        sinks += [stack.enter_context(replaying.video_sink(video))] if video else []
         for outcome in outcomes if lines.isatty() else with_progress(outcomes, "frames"):
-            print(json.dumps(outcome.result), file=lines)
+            with writing_to(output or STANDARD_OUTPUT):
+                print(json.dumps(outcome.result), file=lines, flush=True)
             for sink in sinks:
                 sink(outcome)
             if comparison:

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -38,6 +38,23 @@ def chosen_profile() -> "Profile":
     from ispace.profile import Profile
 
     return Profile(click.get_current_context().meta.get("profile"))
+
+
+def check_outputs(
+    outputs: Sequence[Path | None],
+    sources: Sequence[Path],
+    calibration: Path | None,
+    *others: Path | None,
+) -> None:
+    """Refuses outputs that would harm what a command reads, the profile and the networks too."""
+    if not any(outputs):
+        return
+    from ispace.files.overwriting import refuse_overwriting
+    from ispace.sources import files_read
+    from ispace_vision.network_files import network_files
+
+    inputs = [*files_read(sources, calibration), *chosen_profile().files(), *network_files()]
+    refuse_overwriting([*inputs, *others], outputs)
 
 
 def parameter_option(name: str) -> Callable[[F], F]:

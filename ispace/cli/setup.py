@@ -15,14 +15,9 @@ def fetch_models(folder: Path | None) -> None:
     With FOLDER they go there, for a robot with no network: copy the folder over, and name it in
     ISPACE_MODELS.
     """
-    from ispace.files.documents import blaming
     from ispace_vision.network_files import fetch, network_folder
 
-    if folder is None:
-        click.echo(network_folder())
-        return
-    with blaming(folder):
-        click.echo(fetch(folder))
+    click.echo(fetch(folder) if folder else network_folder())
 
 
 @click.command()

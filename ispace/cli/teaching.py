@@ -9,6 +9,7 @@ import click
 
 from ispace.cli.options import (
     PATH,
+    check_outputs,
     chosen_profile,
     parameter_option,
     progress_bar,
@@ -112,6 +113,7 @@ def compare(
     from ispace_fuzzy.fim import Fim
 
     profile = chosen_profile()
+    check_outputs([plot], datasets, options["calibration"], profile.recordings)
     fim, moving = Fim(profile.modelbase()), moving_postures(profile.gesturebase())
     with progress_bar() as progress:
         hands = load_dataset(

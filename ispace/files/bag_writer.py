@@ -1,10 +1,11 @@
 """Writes a replay's inputs and results as a rosbag2, without ROS."""
 
 import json
+import os
 import shutil
-import tempfile
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,20 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
 from ispace import topics
-from ispace.files.placement import PLACEMENT_FILE, write_placement
+from ispace.files.atomic import (
+    copy_access,
+    draft_beside,
+    making_folder,
+    sync,
+    unwritable,
+    writing_to,
+)
+from ispace.files.placement import PLACEMENT_FILE, placement_text
 from ispace_hand.errors import InputError
 from ispace_hand.scene import Hands
 from ispace_vision.camera_info import CameraInfo, infos_from_rig
 from ispace_vision.finder import Frame
-from ispace_vision.rig import Rig
+from ispace_vision.rig import Placement, Rig
 
 FORMAT_VERSION = 1
 SKELETON_TOPIC = "/skeleton"  # a track's hand: the wrist and the 15 points as a PoseArray
@@ -47,8 +56,10 @@ _RELIABLE = Qos(
 class BagWriter:
     """Inputs go on the topics that the nodes read. Results go under recorded/, which none reads."""
 
-    def __init__(self, writer: Writer, folder: Path) -> None:
-        self._writer, self._folder = writer, folder
+    def __init__(self, writer: Writer, path: Path) -> None:
+        self.placement: Placement | None = None  # of the last frame
+        self._writer = writer
+        self._path = path
         self._store = get_typestore(Stores.ROS2_JAZZY)
         self._connections: dict[str, Any] = {}
         self._infos: tuple[Rig, list[CameraInfo]] | None = None
@@ -65,7 +76,7 @@ class BagWriter:
         """Writes the images without loss, each after its CameraInfo."""
         if self._infos is None or self._infos[0] is not frame.rig:
             self._infos = frame.rig, infos_from_rig(frame.rig)
-            write_placement(self._folder / PLACEMENT_FILE, frame.rig.placement)
+            self.placement = frame.rig.placement
         for side, (image, info) in enumerate(zip(frame.images, self._infos[1], strict=True)):
             header, (width, height) = self._header(side), info.size
             matrices = [np.array(numbers, float) for numbers in (info.d, info.k, info.r, info.p)]
@@ -103,31 +114,53 @@ class BagWriter:
 
     def _write(self, topic: str, kind: str, *fields: Any) -> None:
         message = self._new(kind, *fields)
-        if topic not in self._connections:
-            self._connections[topic] = self._writer.add_connection(
-                topic, message.__msgtype__, typestore=self._store, offered_qos_profiles=[_RELIABLE]
-            )
-        self._recorded_at += 1
         data = self._store.serialize_cdr(message, message.__msgtype__)
-        self._writer.write(self._connections[topic], self._recorded_at, data)
+        self._recorded_at += 1
+        with _storing(self._path):
+            if topic not in self._connections:
+                self._connections[topic] = self._writer.add_connection(
+                    topic,
+                    message.__msgtype__,
+                    typestore=self._store,
+                    offered_qos_profiles=[_RELIABLE],
+                )
+            self._writer.write(self._connections[topic], self._recorded_at, data)
 
 
 @contextmanager
 def writing_bag(path: Path, storage: str) -> Iterator[BagWriter]:
     """The bag appears at `path` only once it is complete."""
-    try:
-        if path.exists() and any(path.iterdir()):
+    target = Path(os.path.realpath(path))
+    with writing_to(path):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"{path} exists already. Name a new folder for the bag.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".", dir=path.parent))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from error
+    scratch = draft_beside(target)
+    draft = scratch / target.name  # the bag's files are named after their folder
+    # Humble cannot read the QoS of version 9.
+    writer = Writer(draft, version=8, storage_plugin=StoragePlugin[storage.upper()])
+    with making_folder(target.parent), ExitStack() as stack:
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        opened = stack.enter_context(ExitStack())
+        with _storing(path):
+            opened.enter_context(writer)
+        writer.set_custom_data("ispace_format", str(FORMAT_VERSION))
+        bag = BagWriter(writer, path)
+        yield bag
+        with _storing(path):
+            opened.close()
+            if bag.placement:
+                (draft / PLACEMENT_FILE).write_text(placement_text(bag.placement), "utf-8")
+            for file in draft.iterdir():
+                sync(file)
+            if target.exists():
+                copy_access(target, draft)
+            draft.replace(target)
+
+
+@contextmanager
+def _storing(path: Path) -> Iterator[None]:
     try:
-        draft = scratch / path.resolve().name
-        # Humble cannot read the QoS of version 9.
-        with Writer(draft, version=8, storage_plugin=StoragePlugin[storage.upper()]) as writer:
-            writer.set_custom_data("ispace_format", str(FORMAT_VERSION))
-            yield BagWriter(writer, draft)
-        draft.replace(path)
-    finally:
-        shutil.rmtree(scratch)
+        with writing_to(path):
+            yield
+    except sqlite3.Error as error:
+        raise unwritable(path, error) from error

@@ -1,5 +1,7 @@
 """Calibration files of ROS and of OpenCV, and the rig's placement beside them."""
 
+import os
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,9 +10,10 @@ import cv2
 import numpy as np
 import yaml
 
-from ispace.files.atomic import write_atomically
+from ispace.files.atomic import replacing, sync
 from ispace.files.documents import blaming, read_mapping
-from ispace.files.placement import PLACEMENT_FILE, placement_beside
+from ispace.files.lookalikes import lookalikes
+from ispace.files.placement import PLACEMENT_FILE, placement_beside, placement_path
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_vision.camera import Camera
@@ -38,7 +41,8 @@ def read_calibration(path: Path | None, rectified: bool = False) -> Calibration:
     if path is None:
         return Calibration()
     placement = placement_beside(path)
-    documents = {file: _read(file) for file in _files(path)}
+    documents = {file: _read(file) for file in calibration_files(path)}
+    _refuse_unread(path, documents)
     if not documents and (path.is_file() or (path / PLACEMENT_FILE).is_file()):
         return Calibration(None, placement)
     ros = {file: keys for file, keys in documents.items() if "projectionmatrix" in keys}
@@ -49,7 +53,7 @@ def read_calibration(path: Path | None, rectified: bool = False) -> Calibration:
         return Calibration(Rig(_opencv_cameras(list(documents.values())), placement), placement)
 
 
-def _files(path: Path) -> list[Path]:
+def calibration_files(path: Path) -> list[Path]:
     """A folder's calibration files, or a file together with its other half."""
     if not path.exists():
         raise InputError(f"{path}: there is no such calibration. Check the path.")
@@ -57,9 +61,49 @@ def _files(path: Path) -> list[Path]:
         files = [file for file in sorted(path.iterdir()) if file.suffix.lower() in _SUFFIXES]
     else:
         swaps = [*_PARTNERS, *(pair[::-1] for pair in _PARTNERS)]
-        partners = {path.with_name(path.name.replace(*swap)) for swap in swaps}
-        files = sorted(file for file in {path, *partners} if file.is_file())
+        stems = {path.stem.lower().replace(*swap) for swap in swaps} - {path.stem.lower()}
+        partners = [
+            file
+            for file in sorted(path.parent.iterdir())
+            if file.stem.lower() in stems and file.suffix.lower() in (*_SUFFIXES, path.suffix)
+        ]
+        # A rig may be there in two formats, and then the named one counts.
+        files = sorted([path, *([f for f in partners if f.suffix == path.suffix] or partners)])
     return [file for file in files if file.name != PLACEMENT_FILE and file.name[0] != "."]
+
+
+def _refuse_unread(path: Path, documents: dict[Path, dict[str, Any]]) -> None:
+    """Other files may lie beside a calibration, but none that was meant to be a part of it."""
+    placement = placement_path(path)
+    is_ros = any("projectionmatrix" in keys for keys in documents.values())
+    for file, keys in documents.items():
+        if keys.keys() & {"mount", "rollpitchyaw"} and not os.path.lexists(placement):
+            raise InputError(
+                f"{file} holds a placement, which is read only from {placement}. Move it."
+            )
+        of_one_side = any(side in file.stem.lower() for side in _PARTNERS[0])
+        if not of_one_side or _has_both_sides(documents):
+            continue
+        if not keys or (is_ros and "projectionmatrix" not in keys):
+            cause = "has no projection_matrix" if keys else "is empty"
+            raise InputError(
+                f"{file} {cause}, so that camera has no calibration. Restore it, or remove it to "
+                "use one camera."
+            )
+    sides = [file for file in documents if file.stem.lower() in _PARTNERS[0]]
+    if len(sides) == 1:
+        missing = "right.yaml" if sides[0].stem.lower() == "left" else "left.yaml"
+        for file in lookalikes(sides[0].with_name(missing)):
+            if file not in documents:
+                raise InputError(
+                    f"{file} would not be read as the other camera. Name it {missing}."
+                )
+
+
+def _has_both_sides(documents: dict[Path, dict[str, Any]]) -> bool:
+    ros = [keys for keys in documents.values() if "projectionmatrix" in keys]
+    opencv = any(name in keys for keys in documents.values() for name in _MATRICES[1])
+    return len(ros) > 1 if ros else opencv
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -128,7 +172,7 @@ def _opencv_cameras(documents: list[dict[str, Any]]) -> tuple[Camera, ...]:
             raise InputError("it holds several calibrations. Name the file to use.")
         keys |= document
     model = "fisheye" if keys.get("fisheyemodel") else str(keys.get("distortionmodel", ""))
-    sides = 2 if any(name in keys for name in _MATRICES[1]) else 1
+    sides = 2 if any(name in keys for name in (*_MATRICES[1], *_DISTORTIONS[1])) else 1
     left, *others = (
         checked_camera(
             _numbers(keys, matrix, 9).reshape(3, 3), _numbers(keys, distortion), _size(keys), model
@@ -143,22 +187,25 @@ def _opencv_cameras(documents: list[dict[str, Any]]) -> tuple[Camera, ...]:
 
 def write_calibration(folder: Path, rig: Rig) -> None:
     """Writes left.yaml and any right.yaml, as camera_calibration_parsers reads them."""
-    for side, info in zip(_PARTNERS[0], infos_from_rig(rig), strict=False):
+    with ExitStack() as drafts:  # both or neither, since a left.yaml alone is one camera
+        for side, info in zip(_PARTNERS[0], infos_from_rig(rig), strict=False):
+            draft = drafts.enter_context(replacing(folder / f"{side}.yaml"))
+            draft.write_text(_ros_text(side, info))
+            sync(draft)
 
-        def matrix(rows: int, numbers: tuple[float, ...]) -> dict[str, Any]:
-            return {"rows": rows, "cols": len(numbers) // rows, "data": [float(x) for x in numbers]}
 
-        content = {
-            "image_width": info.size[0],
-            "image_height": info.size[1],
-            "camera_name": side,
-            "camera_matrix": matrix(3, info.k),
-            "distortion_model": info.model,
-            "distortion_coefficients": matrix(1, info.d),
-            "rectification_matrix": matrix(3, info.r),
-            "projection_matrix": matrix(3, info.p),
-        }
-        write_atomically(
-            folder / f"{side}.yaml",
-            yaml.safe_dump(content, sort_keys=False, default_flow_style=None),
-        )
+def _ros_text(side: str, info: CameraInfo) -> str:
+    def matrix(rows: int, numbers: tuple[float, ...]) -> dict[str, Any]:
+        return {"rows": rows, "cols": len(numbers) // rows, "data": [float(x) for x in numbers]}
+
+    content = {
+        "image_width": info.size[0],
+        "image_height": info.size[1],
+        "camera_name": side,
+        "camera_matrix": matrix(3, info.k),
+        "distortion_model": info.model,
+        "distortion_coefficients": matrix(1, info.d),
+        "rectification_matrix": matrix(3, info.r),
+        "projection_matrix": matrix(3, info.p),
+    }
+    return yaml.safe_dump(content, sort_keys=False, default_flow_style=None)

@@ -38,6 +38,13 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+def _whole_number(loader: _Loader, node: yaml.ScalarNode) -> int:
+    """YAML 1.1 reads a heading of 045 as octal, which makes it 37."""
+    is_decimal = node.value.lstrip("+-").isdecimal()
+    return int(node.value) if is_decimal else int(loader.construct_yaml_int(node))
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _whole_number)
 _Loader.add_constructor("tag:yaml.org,2002:opencv-matrix", _Loader.construct_yaml_map)  # type: ignore[type-var]
 
 
@@ -59,22 +66,33 @@ def blaming(path: Path | str) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
 
 
-def read_mapping(path: Path) -> dict[Any, Any]:
-    """The file's top-level mapping. An empty file is an empty one."""
+def read_text(path: Path) -> str:
+    """A settings file's text, with its own line ends."""
     with blaming(path):
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is over {MAX_BYTES} bytes, too large for a settings file.")
+        return path.read_bytes().decode("utf-8-sig")
+
+
+def parse_mapping(text: str) -> dict[Any, Any]:
+    """The text's top-level mapping. An empty text is an empty one."""
+    try:
         # OpenCV writes a directive that YAML does not allow.
-        text = path.read_text(encoding="utf-8-sig").replace("%YAML:", "#YAML:", 1)
-        try:
-            content = yaml.load(text, _Loader)
-        except yaml.YAMLError as error:
-            cause = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
-            raise InputError(f"it is not valid YAML: {cause}") from error
-        if not isinstance(content, dict | None):
-            raise InputError("it should hold `name: value` lines.")
-        _check_size(content)
-        return content or {}
+        content = yaml.load(text.replace("%YAML:", "#YAML:", 1), _Loader)
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
+        raise InputError(f"it is not valid YAML: {cause}") from error
+    if not isinstance(content, dict | None):
+        raise InputError("it should hold `name: value` lines.")
+    _check_size(content)
+    return content or {}
+
+
+def read_mapping(path: Path) -> dict[Any, Any]:
+    """The file's top-level mapping."""
+    text = read_text(path)
+    with blaming(path):
+        return parse_mapping(text)
 
 
 def read_model(path: Path, model: type[Model]) -> Model:

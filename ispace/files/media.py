@@ -3,12 +3,12 @@
 import heapq
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
 
-from ispace.files.atomic import replacing
+from ispace.files.atomic import is_stream, replacing, unwritable
 from ispace.files.documents import blaming
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
@@ -82,21 +82,57 @@ def in_step(videos: Sequence[Video]) -> Iterator[tuple[float, list[Array]]]:
             yield pair[0], [pair[1], pair[2]]
 
 
+class _NoImageError(Exception):
+    """Discards the draft of a video that never began."""
+
+
 @contextmanager
 def writing_video(path: Path, rate: float) -> Iterator[Callable[[Array], None]]:
-    """Gives a function that appends a BGR image. The first image sets the size."""
-    writer, size = cv2.VideoWriter(), (0, 0)
+    """Gives a function that appends a BGR image. The first image sets the size.
+
+    An earlier video stays unless the new one has an image, and can be read to its end.
+    """
+    writer = cv2.VideoWriter()
+    size = (0, 0)
+    count = 0
 
     def write(image: Array) -> None:
-        nonlocal size
-        if not writer.isOpened():
+        nonlocal size, count
+        if not count:
             size = size_of(image)
             if not writer.open(str(draft), cv2.VideoWriter.fourcc(*"mp4v"), rate, size):
+                _check_room(draft)
                 raise InputError(f"{path} cannot be written as a video. Name an .mp4 file.")
         writer.write(image if size_of(image) == size else cv2.resize(image, size))
+        count += 1
 
-    with replacing(path) as draft:
+    with suppress(_NoImageError), replacing(path) as draft:
         try:
             yield write
         finally:
             writer.release()
+        if not count:
+            logging.getLogger(__name__).warning("No image came, so %s was not written.", path)
+            raise _NoImageError
+        _check_room(draft)
+        if not is_stream(draft) and (stored := _frames_in(draft)) != count:
+            raise unwritable(path, f"only {stored} of its {count} frames were stored")
+
+
+def _check_room(draft: Path) -> None:
+    """OpenCV hides failed writes. One more byte brings out the system's own error."""
+    if not is_stream(draft):
+        with draft.open("ab", buffering=0) as file:
+            size = file.tell()
+            file.write(b"\0")
+            file.truncate(size)
+
+
+def _frames_in(video: Path) -> int:
+    capture = cv2.VideoCapture(str(video))
+    capture.set(cv2.CAP_PROP_FORMAT, -1)  # packets are counted without decoding them
+    count = 0
+    while capture.grab():
+        count += 1
+    capture.release()
+    return count

@@ -2,6 +2,7 @@
 
 import _csv
 import csv
+import logging
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -33,7 +34,9 @@ class Table:
     """The rows under the first line that has the column `landmark`."""
 
     def __init__(self, file: TextIO, landmark: str) -> None:
-        self._lines = _bounded_lines(file)
+        self._file = file
+        self._line_ended = True
+        self._lines = self._bounded_lines()
         self._decimal_mark = ""
         for row, line in enumerate(islice(self._lines, _HEADER_WITHIN), start=1):
             for separator in _SEPARATORS:
@@ -50,8 +53,12 @@ class Table:
         return self.names.index(name) if name in self.names else None
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row with its number as a spreadsheet shows it, padded to the header's length."""
+        """Each row with its number as a spreadsheet shows it, padded to the header's length.
+
+        A last row that breaks off, as a full disk or a power cut leaves it, is left out.
+        """
         reader, width = self._reader(self._lines), len(self.names)
+        usual = width  # cells in the row before, since some writers drop empty ones at the end
         try:
             for cells in reader:
                 row = self._header_row + reader.line_num
@@ -61,10 +68,14 @@ class Table:
                         "commas, save the file with semicolons."
                     )
                 first = next((cell.strip() for cell in cells if cell.strip()), "#")
-                if not _COMMENT.match(first) and not (
-                    first[0].isalpha() and self._is_header(cells)
-                ):
-                    yield row, cells + [""] * (width - len(cells))
+                if _COMMENT.match(first) or (first[0].isalpha() and self._is_header(cells)):
+                    continue
+                if not self._line_ended and len(cells) < usual:
+                    message = "%s: its last row, %d, was cut off. Reading the rest."
+                    logging.getLogger(__name__).warning(message, self._file.name, row)
+                    return
+                usual = min(len(cells), width)
+                yield row, cells + [""] * (width - len(cells))
         except csv.Error as error:
             raise InputError(f"row {self._header_row + reader.line_num}: {error}") from error
 
@@ -97,6 +108,15 @@ class Table:
                 pass
         return [self.number(row, cells, column) for column in columns]
 
+    def _bounded_lines(self) -> Iterator[str]:
+        while line := self._file.readline(_MAX_LINE):
+            if len(line) == _MAX_LINE:
+                raise InputError(
+                    f"a line is over {_MAX_LINE} characters long, so it is not a table."
+                )
+            self._line_ended = line.endswith(("\n", "\r"))
+            yield line
+
     def _is_header(self, cells: list[str]) -> bool:
         return _column_names(cells) == self.names  # repeated where files were joined
 
@@ -106,10 +126,3 @@ class Table:
 
 def _column_names(cells: list[str]) -> list[str]:
     return [re.sub(r"[\s_.-]+", "_", cell.strip(" \t\xa0#\ufeff").lower()) for cell in cells]
-
-
-def _bounded_lines(file: TextIO) -> Iterator[str]:
-    while line := file.readline(_MAX_LINE):
-        if len(line) == _MAX_LINE:
-            raise InputError(f"a line is over {_MAX_LINE} characters long, so it is not a table.")
-        yield line

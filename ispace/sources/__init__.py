@@ -51,6 +51,21 @@ def is_bag(path: Path) -> bool:
     return path.suffix.lower() in BAG_SUFFIXES or path.name == "metadata.yaml"
 
 
+def files_read(sources: Sequence[Path], calibration: Path | None) -> list[Path]:
+    """The files and folders that reading these sources or datasets depends on."""
+    from ispace.files.calibration import calibration_files
+    from ispace.files.placement import placement_path
+
+    paths = list(sources)
+    for file in sources:
+        if file.is_file() and is_bag(file):
+            in_own_folder = file.with_name("metadata.yaml").exists()
+            paths.append(file.parent if in_own_folder else placement_path(file))
+    if calibration:
+        paths += [calibration, placement_path(calibration), *calibration_files(calibration)]
+    return paths
+
+
 def moments(paths: Sequence[Path], options: SourceOptions) -> Iterator[Moment]:
     """The recording, read and searched for hands as it is needed."""
     for path in paths:

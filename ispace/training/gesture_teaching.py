@@ -1,14 +1,11 @@
 """Writes a gesture that was shown into the profile's gestures.yaml, keeping the user's comments."""
 
-import io
 from collections.abc import Iterable
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.scalarstring import SingleQuotedScalarString
-
 from ispace.files.atomic import write_atomically
-from ispace.files.documents import blaming, read_model
+from ispace.files.documents import blaming, parse_mapping, read_model, read_text
+from ispace.files.editing import with_entry
 from ispace.pipeline import Pipeline
 from ispace.profile import BUILT_IN_GESTURES, Profile
 from ispace.vocabulary import effect, how_shown
@@ -29,17 +26,13 @@ def teach_gesture(
 ) -> str:
     """`binding` holds the gesture's action, and any speeds. Says what was learned."""
     name = user_name(name)
-    steps = [
-        step.model_dump(exclude_unset=True)
-        for step in wire_steps(map(Pipeline(profile).name, frames))
-    ]
-    for step in steps:  # quoted, so that "no" or "12" stays a name
-        step |= {
-            key: SingleQuotedScalarString(value) for key, value in step.items() if key == "posture"
-        }
-    if binding.get("action") == "goal":
-        steps[-1] |= {"aim": "not_up", "still": True, "hold": 1.0}
-    with profile.locked():
+    with profile.creating(), profile.locked():
+        steps = [
+            step.model_dump(exclude_unset=True)
+            for step in wire_steps(map(Pipeline(profile).name, frames))
+        ]
+        if binding.get("action") == "goal":
+            steps[-1] |= {"aim": "not_up", "still": True, "hold": 1.0}
         if name in profile.gesturebase().active and not replace:
             raise InputError(
                 f"the gesture {name!r} exists already. Add --replace to teach it anew."
@@ -52,11 +45,7 @@ def teach_gesture(
 
 def own_gestures(profile: Profile) -> list[str]:
     """The names in the profile's gestures.yaml."""
-    return (
-        list(read_model(profile.gestures_file, GestureBase).active)
-        if profile.gestures_file.exists()
-        else []
-    )
+    return list(profile.own_gesturebase().active)
 
 
 def forget_gesture(profile: Profile, name: str) -> str:
@@ -70,20 +59,28 @@ def forget_gesture(profile: Profile, name: str) -> str:
 
 
 def _rewrite(profile: Profile, name: str, entry: dict[str, Any] | None) -> GestureBase:
-    yaml, path = YAML(), profile.gestures_file
-    yaml.default_flow_style, yaml.preserve_quotes, yaml.width = None, True, 100
-    document = (yaml.load(path.read_text("utf-8-sig")) if path.exists() else None) or {"version": 1}
-    gestures = document["gestures"] = document.get("gestures") or {}
-    for key in [key for key in gestures if user_name(key) == name]:
-        del gestures[key]
-    if entry:
-        gestures[SingleQuotedScalarString(name)] = entry
+    path = profile.gestures_file
+    before = profile.own_gesturebase()
+    gestures = {key: gesture for key, gesture in before.gestures.items() if key != name}
     with blaming(f"the gesture {name!r} was refused"):
-        base = read_model(BUILT_IN_GESTURES, GestureBase).overlaid(
-            GestureBase.model_validate(document)
-        )
+        if entry:
+            gestures |= GestureBase.model_validate({"gestures": {name: entry}}).gestures
+        wanted = before.model_copy(update={"gestures": gestures})
+        base = read_model(BUILT_IN_GESTURES, GestureBase).overlaid(wanted)
         check_gestures(base, profile.posture_names())
-    text = io.StringIO()
-    yaml.dump(document, text)
-    write_atomically(path, text.getvalue())
+    text = read_text(path) if path.exists() else "version: 1\n"
+    text = with_entry(text, ["gestures", name], entry, user_name)
+    if not _says(text, wanted):
+        raise InputError(
+            f"{path}: {name!r} cannot be changed alone, as when entries share a part through an "
+            "alias. Edit the file by hand."
+        )
+    write_atomically(path, text)
     return base
+
+
+def _says(text: str, wanted: GestureBase) -> bool:
+    try:
+        return GestureBase.model_validate(parse_mapping(text)).model_dump() == wanted.model_dump()
+    except (InputError, ValueError):
+        return False

@@ -24,11 +24,11 @@ def train_and_keep(
     output: Path | None = None,
 ) -> tuple[Outcome, str]:
     """Weights that are no worse go to `output`, or else into the profile. Says what happened."""
+    fim = Fim(profile.modelbase())
     if not paths and not any(profile.recordings.glob("*.csv")):
         raise InputError(
             f"{profile.recordings} holds no recordings. Make some with `ispace record`."
         )
-    fim = Fim(profile.modelbase())
     hands = load_dataset(
         paths or [profile.recordings], options, fim.names, lambda: progress("loading", 0)
     )

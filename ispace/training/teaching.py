@@ -34,7 +34,7 @@ def teach_posture(profile: Profile, name: str, skeletons: Array, replace: bool =
     name = user_name(name)
     if not len(skeletons):
         raise InputError("no hand was seen, so nothing was taught. Bring the hand into view.")
-    with profile.locked():
+    with profile.creating(), profile.locked():
         network, written, taught = profile.network(), profile.written_modelbase(), profile.taught()
         if name in (*written.postures, UNKNOWN):
             raise InputError(

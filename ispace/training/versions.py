@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ispace.files.atomic import write_atomically
-from ispace.files.weights import write_weights
+from ispace.files.atomic import keep_copy, write_atomically, writing_to
+from ispace.files.weights import read_weights, write_weights
 from ispace.profile import Profile
 from ispace_fuzzy.cfnn import Cfnn
 from ispace_hand.errors import InputError
@@ -16,28 +16,36 @@ def earlier_versions(profile: Profile) -> list[Path]:
 
 def install(profile: Profile, network: Cfnn) -> None:
     """Makes these the profile's weights, and keeps the ones that they replace."""
-    with profile.locked():
+    with profile.creating(), profile.locked():
         if profile.weights_file.exists():
-            number = max((int(file.stem) for file in earlier_versions(profile)), default=0) + 1
-            _copy(profile.weights_file, profile.weights_history / f"{number:05d}.npz")
+            keep_copy(profile.weights_file, profile.weights_history, "{:05d}.npz")
         write_weights(profile.weights_file, network)
 
 
 def roll_back(profile: Profile) -> None:
     """Returns to the weights before the present ones, which are kept under another name."""
-    with profile.locked():
+    with profile.locked(), writing_to(profile.weights_file):
         if not profile.weights_file.exists():
             raise InputError("the shipped weights are in use, so there is nothing to roll back.")
         present = profile.weights_file.read_bytes()
-        number = len(list(profile.weights_history.glob("undone-*.npz"))) + 1
-        write_atomically(profile.weights_history / f"undone-{number}.npz", present)
-        for file in reversed(earlier_versions(profile)):
-            if file.read_bytes() != present:
-                file.replace(profile.weights_file)
-                return
-            file.unlink()  # a copy that an interrupted install left
-        profile.weights_file.unlink()
+        history = earlier_versions(profile)
+        while history and history[-1].read_bytes() == present:
+            history.pop().unlink()  # a copy that an interrupted change left
+        if history:
+            _check_usable(history[-1])
+        keep_copy(profile.weights_file, profile.weights_history, "undone-{}.npz")
+        if history:
+            write_atomically(profile.weights_file, history[-1].read_bytes())
+            history[-1].unlink()
+        else:
+            profile.weights_file.unlink()
 
 
-def _copy(source: Path, target: Path) -> None:
-    write_atomically(target, source.read_bytes())
+def _check_usable(file: Path) -> None:
+    """Nodes keep what they have when a file is damaged, so the roll-back would not reach them."""
+    try:
+        read_weights(file)
+    except InputError as error:
+        raise InputError(
+            f"{file} is damaged, so nothing was rolled back. Remove it to go further back."
+        ) from error

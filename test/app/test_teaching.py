@@ -103,7 +103,7 @@ def test_a_clash_is_refused_by_name(profile, name, shown, cause):
 
 
 def test_teaching_never_weakens_stop(profile):
-    before = Pipeline(profile)
+    before = Pipeline(Profile())
     Lesson("four").learn(profile, showing("four"))
     for seed in range(20):
         frame = showing("open_hand", seed)[0]

@@ -38,6 +38,7 @@ def rewritten(clean, change):
         lambda text: "My recording;;\n\n" + text.replace("\n", "\n,,,\n\n"),
         lambda text: "sep=;\n" + text.replace(",", ";"),
         lambda text: text.upper(),
+        lambda text: text.replace(",1\n", ",1.0\n"),
         lambda text: text.replace("_", " "),
         lambda text: re.sub(r"([^,\n]+)", r'"\1"', text),
         lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.splitlines()),

@@ -1,6 +1,7 @@
 """Runs the `ispace` command as a user does."""
 
 import json
+import resource
 import subprocess
 import sys
 
@@ -13,6 +14,16 @@ def ispace(*arguments, code=0, **options):
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def room_for(size):
+    """Options under which no file can grow beyond `size` bytes, as if the disk filled there."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def contents(folder):
+    """Everything below the folder, hidden or not."""
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def replayed(*arguments):
