@@ -6,7 +6,9 @@ from ispace import topics
 from ispace.messages import read_hands
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import write_models
+from ispace.nodes.reloading import load_and_follow
 from ispace.profile import Profile
+from ispace_fuzzy.cfnn import Cfnn
 from ispace_fuzzy.modeller import Modeller
 from ispace_fuzzy.weights import decode
 from ispace_hand.errors import InputError
@@ -14,11 +16,17 @@ from ispace_msgs.msg import HandModels, Hands, Weights
 
 
 class ModellerNode(IspaceNode):
-    """Takes new weights between two frames, since one thread runs both callbacks."""
+    """Takes new weights between two frames, since one thread runs all callbacks.
+
+    They come from the profile's file, so that a change needs no living trainer, and from
+    `ispace/weights`, for a trainer on another computer. The latest counts.
+    """
 
     def __init__(self) -> None:
         super().__init__("modeller")
-        self._modeller = Modeller(Profile(self.settings["profile"]).network())
+        profile = Profile(self.settings["profile"])
+        self._modeller = Modeller(profile.network())
+        load_and_follow(self, [profile.weights_file], lambda: self._use(profile.network()))
         self._models = self.create_publisher(HandModels, topics.HAND_MODELS, STREAM)
         self.create_subscription(Hands, topics.HANDS, self._on_hands, STREAM)
         self.create_subscription(Weights, topics.WEIGHTS, self._on_weights, LATCHED)
@@ -29,10 +37,12 @@ class ModellerNode(IspaceNode):
 
     def _on_weights(self, message: Any) -> None:
         try:
-            modeller = Modeller(decode(bytes(message.data)))
+            self._use(decode(bytes(message.data)))
         except InputError as error:
             self.get_logger().error(f"keeping model {self._modeller.model_id}: {error}")
-            return
+
+    def _use(self, network: Cfnn) -> None:
+        modeller = Modeller(network)
         if modeller.model_id != self._modeller.model_id:
             self.get_logger().info(f"now using model {modeller.model_id}")
         self._modeller = modeller

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ispace.files.lookalikes import lookalikes
 from ispace.nodes.base import IspaceNode
 from ispace_hand.errors import InputError
 
@@ -24,12 +25,14 @@ def load_and_follow(node: IspaceNode, paths: list[Path], load: Callable[[], None
     node.every(0.2, check)
 
 
-def _state_of(paths: list[Path]) -> list[tuple[int, ...]]:
-    states: list[tuple[int, ...]] = []
+def _state_of(paths: list[Path]) -> list[object]:
+    """A misnamed file counts as a change, so that `load` gets to refuse it."""
+    states: list[object] = []
     for path in paths:
         try:
+            states.append(lookalikes(path))
             status = path.stat()
             states.append((status.st_ino, status.st_size, status.st_mtime_ns))
-        except OSError:
-            states.append(())
+        except (OSError, InputError):
+            states.append(None)
     return states

@@ -1,3 +1,4 @@
+import resource
 import signal
 import subprocess
 from array import array
@@ -14,11 +15,12 @@ from support.recordings import odd_hand, write_odd_dataset
 from support.ros import Probe, fresh_namespace
 
 from ispace.files.tracks import read_track
+from ispace.files.weights import read_weights
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
 from ispace.nodes.base import LATCHED
 from ispace.nodes.conversions import write_hands
-from ispace.profile import Profile
+from ispace.profile import SHIPPED_WEIGHTS, Profile
 from ispace.sim.poses import BUILT_IN
 from ispace_fuzzy.weights import encode, model_id
 from ispace_hand.points import Hand
@@ -119,6 +121,32 @@ def test_a_cancel_or_a_bad_dataset_changes_nothing_and_weights_roll_back(graph, 
     probe.wait_for(lambda: graph.model() != shipped, "the other weights")
     assert probe.call(Trigger, "ispace/roll_back").message == shipped
     probe.wait_for(lambda: graph.model() == shipped, "the shipped weights")
+
+
+def test_weights_change_and_roll_back_though_the_trainer_has_died(graph, tmp_path):
+    shipped = graph.model()
+    graph.processes.running["trainer"].kill()
+    subprocess.run([*COMMAND, "weights", "--use", "paper", "--profile", tmp_path], check=True)
+    graph.probe.wait_for(lambda: graph.model() != shipped, "the other weights")
+    subprocess.run([*COMMAND, "weights", "--roll-back", "--profile", tmp_path], check=True)
+    graph.probe.wait_for(lambda: graph.model() == shipped, "the shipped weights")
+
+    sent = read_weights(SHIPPED_WEIGHTS.with_stem("paper"))
+    weights = graph.probe.publisher(msg.Weights, "ispace/weights", LATCHED)
+    weights.publish(msg.Weights(model_id=model_id(sent), data=array("B", encode(sent))))
+    graph.probe.wait_for(lambda: graph.model() == model_id(sent), "the weights on the topic")
+
+
+def test_a_full_disk_ends_the_recording_and_not_the_trainer(graph):
+    assert graph.probe.call(Record, "ispace/record", label="fist").success
+    graph.wait_for_listeners(2)
+    resource.prlimit(graph.processes.running["trainer"].pid, resource.RLIMIT_FSIZE, (3000, 3000))
+    graph.share_named("fist")
+    graph.wait_for_listeners(1)
+    answer = graph.probe.call(Record, "ispace/record")
+    (file,) = graph.profile.recordings.iterdir()
+    assert not answer.success
+    assert f"The {len(list(read_track(file)))} hands before that are kept" in answer.message
 
 
 def test_the_modeller_keeps_its_weights_when_sent_broken_ones(graph):
