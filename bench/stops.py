@@ -20,7 +20,7 @@ from ispace_vision.rig import Placement
 
 PROFILE = Profile(NO_PROFILE)
 GESTURES = PROFILE.gesturebase()
-FRAMES, RATE = 12, 30  # a raised hand is shown for 0.4 s
+RATE, EMPTY, SHOWN = 30, 6, 12  # Hz; frames of an empty room, and then of the hand: 0.4 s
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,12 @@ def sees(raising, seed, pixels):
     wrist = rng.uniform((-0.3, -0.15, 1.0), (0.3, 0.25, 1.6))
     turn = to_optical @ turned(lean, tilt, raising.twist + twist)
     figure = Person.random(rng).hand(angles, wrist, turn)
-    shots = [Shot(index / RATE, 0, [figure]) for index in range(FRAMES)]
+    shots = [Shot(index / RATE, 0, [figure] * (index >= EMPTY)) for index in range(EMPTY + SHOWN)]
     if pixels:
         vision, studio = Vision(alert=lambda: True), Studio(rig, seed)
         frames = (vision(as_frame(shot, studio)) for shot in shots)
     else:
-        frames = [as_hands(shots[0], rig.scene)]
+        frames = [as_hands(shots[-1], rig.scene)]
     pipeline = Pipeline(PROFILE)
     return any(pipeline(frame).gesture == "stop" for frame in frames)
 
