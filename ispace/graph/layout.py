@@ -75,9 +75,11 @@ def _around_a_bag(
     names: list[str], chosen: dict[str, Any], played: dict[str, str]
 ) -> list[NodeSpec]:
     """The player tells the nodes the bag's time, on a clock that disturbs nobody else."""
-    bag = Path(chosen["bag"])
-    placement = (bag if bag.is_dir() else bag.parent) / "placement.yaml"
-    if not chosen.get("calibration") and placement.is_file():
+    from ispace.files.lookalikes import is_present
+    from ispace.files.placement import placement_path
+
+    placement = placement_path(Path(chosen["bag"]))
+    if not chosen.get("calibration") and is_present(placement):
         chosen["calibration"] = str(placement)
     special = {"player": _spec("player", chosen | played | {"use_sim_time": False})}
     for name in ("vision", "gestures"):

@@ -11,7 +11,7 @@ from ispace import topics
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import read_postures
 from ispace.nodes.guard_link import GuardLink
-from ispace.nodes.reloading import load_and_follow
+from ispace.nodes.reloading import Reloader
 from ispace.profile import Profile
 from ispace_gestures.commander import Commander, Decision
 from ispace_gestures.gesturebase import STOP
@@ -29,7 +29,8 @@ class GesturesNode(IspaceNode):
         profile = self._profile = Profile(self.settings["profile"])
         self._arming_id = 0
         self._first_reason = "not armed yet"
-        load_and_follow(self, [profile.gestures_file, profile.postures_file], self._load)
+        files = [profile.gestures_file, profile.postures_file, profile.taught_file]
+        self._files = Reloader(self, files, self._load)
         self._map_frame = ""
         self._stamp_offset = 0.0  # from the steady clock to the frames' time
         self._sent_at = 0.0
@@ -58,7 +59,9 @@ class GesturesNode(IspaceNode):
         postures = read_postures(message)
         self._stamp_offset = postures.t - time.monotonic()
         self._map_frame = postures.scene.map_frame
-        postures = replace(postures, fault=postures.fault or self._guard.hindrance)
+        # A file that cannot be read may have been meant to lower a limit.
+        fault = postures.fault or self._files.error or self._guard.hindrance
+        postures = replace(postures, fault=fault)
         self._commander.goal_refusal = self._guard.goal_refusal
         was_armed = self._commander.armed
         decision = self._commander(postures, self.ros_time())

@@ -5,7 +5,7 @@ from typing import Any
 from ispace import topics
 from ispace.nodes.base import STREAM, IspaceNode
 from ispace.nodes.conversions import read_models, write_postures
-from ispace.nodes.reloading import load_and_follow
+from ispace.nodes.reloading import Reloader
 from ispace.pipeline import load_identifier
 from ispace.profile import Profile
 from ispace_msgs.msg import HandModels, Postures
@@ -17,7 +17,7 @@ class IdentifierNode(IspaceNode):
     def __init__(self) -> None:
         super().__init__("identifier")
         profile = self._profile = Profile(self.settings["profile"])
-        load_and_follow(
+        Reloader(
             self, [profile.postures_file, profile.taught_file, profile.weights_file], self._load
         )
         self._postures = self.create_publisher(Postures, topics.POSTURES, STREAM)

@@ -6,7 +6,7 @@ from ispace import topics
 from ispace.messages import read_hands
 from ispace.nodes.base import LATCHED, STREAM, IspaceNode
 from ispace.nodes.conversions import write_models
-from ispace.nodes.reloading import load_and_follow
+from ispace.nodes.reloading import Reloader
 from ispace.profile import Profile
 from ispace_fuzzy.cfnn import Cfnn
 from ispace_fuzzy.modeller import Modeller
@@ -26,7 +26,7 @@ class ModellerNode(IspaceNode):
         super().__init__("modeller")
         profile = Profile(self.settings["profile"])
         self._modeller = Modeller(profile.network())
-        load_and_follow(self, [profile.weights_file], lambda: self._use(profile.network()))
+        Reloader(self, [profile.weights_file], lambda: self._use(profile.network()))
         self._models = self.create_publisher(HandModels, topics.HAND_MODELS, STREAM)
         self.create_subscription(Hands, topics.HANDS, self._on_hands, STREAM)
         self.create_subscription(Weights, topics.WEIGHTS, self._on_weights, LATCHED)

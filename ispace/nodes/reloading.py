@@ -8,21 +8,30 @@ from ispace.nodes.base import IspaceNode
 from ispace_hand.errors import InputError
 
 
-def load_and_follow(node: IspaceNode, paths: list[Path], load: Callable[[], None]) -> None:
-    """Calls `load` now, and again whenever a file changes. A later mistake only gets logged."""
-    state = _state_of(paths)
-    load()
+class Reloader:
+    """Calls `load` now, and again whenever a file changes.
 
-    def check() -> None:
-        nonlocal state
-        if (now := _state_of(paths)) != state:
-            state = now
-            try:
-                load()
-            except InputError as error:
-                node.get_logger().error(f"keeping what was loaded before: {error}")
+    A later mistake leaves what was loaded before, and is named in `error` until it is mended.
+    """
 
-    node.every(0.2, check)
+    def __init__(self, node: IspaceNode, paths: list[Path], load: Callable[[], None]) -> None:
+        self.error = ""
+        self._node, self._paths, self._load = node, paths, load
+        self._state = _state_of(paths)
+        load()
+        node.every(0.2, self._check)
+
+    def _check(self) -> None:
+        state = _state_of(self._paths)
+        if state == self._state:
+            return
+        self._state = state
+        try:
+            self._load()
+            self.error = ""
+        except InputError as error:
+            self.error = str(error)
+            self._node.get_logger().error(f"keeping what was loaded before: {error}")
 
 
 def _state_of(paths: list[Path]) -> list[object]:

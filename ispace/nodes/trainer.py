@@ -11,7 +11,7 @@ from ispace import topics
 from ispace.nodes.base import LATCHED, IspaceNode
 from ispace.nodes.jobs import JobServer, Progress
 from ispace.nodes.recorder import Recorder
-from ispace.nodes.reloading import load_and_follow
+from ispace.nodes.reloading import Reloader
 from ispace.nodes.teacher import Teacher
 from ispace.profile import Profile
 from ispace.sources import SourceOptions
@@ -37,7 +37,7 @@ class TrainerNode(IspaceNode):
             Teacher(self, self._profile).server,
         ]
         self.create_service(Trigger, topics.ROLL_BACK, self._on_roll_back)
-        load_and_follow(self, [self._profile.weights_file], self._publish)
+        Reloader(self, [self._profile.weights_file], self._publish)
 
     def close(self) -> None:
         """Keeps what was recorded, and drops what was half learned."""
