@@ -105,7 +105,7 @@ class Guard:
         self._link.hear(beat, now)
         if beat.stop_id not in (0, self.report.stop_id):  # a stop counts however old it is
             self.report.stop_id = beat.stop_id
-            self.stop(now)
+            self.stop(now, "the commander passed on a stop")
         if self.state in _OBEYING and beat.arming_id != self._armings[-1]:
             self._halt(now)
         if beat.arming_id and beat.arming_id not in self._armings:

@@ -1,5 +1,6 @@
 """The palm detector and the landmark network, on OpenVINO."""
 
+import os
 import sys
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -116,8 +117,7 @@ def _compile(path: Path, precision: str) -> Any:
     openvino = load_openvino()
     core = openvino.Core()
     model = core.read_model(path)
-    # Every processor with bf16 also has the int8 instructions that do not saturate.
-    fast = precision == "auto" and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    fast = precision == "auto" and _has_bf16(core)
     if fast and path.name == LANDMARK_FILE:
         quantise(openvino, model)
     settings = {
@@ -126,6 +126,13 @@ def _compile(path: Path, precision: str) -> Any:
         "INFERENCE_PRECISION_HINT": "bf16" if fast else "f32",
     }
     return core.compile_model(model, "CPU", settings)
+
+
+def _has_bf16(core: Any) -> bool:
+    """Every processor with bf16 also has the int8 instructions that do not saturate."""
+    # OpenVINO reports the processor's abilities even when this variable forbids their use.
+    is_held_back = os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper().startswith(("SSE", "AVX2"))
+    return not is_held_back and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
 @cache

@@ -193,10 +193,10 @@ def test_with_no_guard_nothing_is_armed():
 def test_a_limit_that_is_mistyped_while_running_disarms_until_it_is_mended(tmp_path):
     with bridged(profile=tmp_path) as bridge:
         bridge.drive()
-        (tmp_path / "gestures.yaml").write_text("limits: {lineer: 0.05}")
+        (tmp_path / "gestures.yaml").write_text("limits: {lineer: 0.1}")
         bridge.probe.wait_for(lambda: "gestures.yaml" in bridge.reason)
         assert not bridge.tries_to_arm()
-        (tmp_path / "gestures.yaml").write_text("limits: {linear: 0.05}")
+        (tmp_path / "gestures.yaml").write_text("limits: {linear: 0.1}")
         bridge.drive()
 
 
