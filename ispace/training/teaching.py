@@ -17,10 +17,11 @@ from ispace_fuzzy.cfnn import Cfnn
 from ispace_fuzzy.fim import ELEVATIONS, Fim
 from ispace_fuzzy.modelbase import MAX_POSTURES, Direction, ModelBase
 from ispace_fuzzy.taught import MAX_HANDS, Taught, TaughtPosture
+from ispace_gestures.stopping import is_raised_stop
 from ispace_hand.errors import InputError
 from ispace_hand.frame import finger_directions
-from ispace_hand.points import Array
-from ispace_hand.postures import STOP_POSTURE, UNKNOWN, user_name
+from ispace_hand.points import Array, Hand
+from ispace_hand.postures import STOP_POSTURE, UNKNOWN, Posture, user_name
 from ispace_hand.scene import Scene
 
 _ALREADY_NAMED = 0.5  # of the shown hands, from which the posture is an existing one
@@ -49,7 +50,11 @@ def teach_posture(profile: Profile, name: str, skeletons: Array, replace: bool =
             network, written, Taught.model_construct(postures=others), name, skeletons
         )
         write_atomically(profile.taught_file, learned.model_dump_json())
-    return f"Taught {name} from {used} of {len(skeletons)} hands."
+    message = f"Taught {name} from {used} of {len(skeletons)} hands."
+    stops = [is_raised_stop(Posture(Hand(0, each), name, 1.0), Scene()) for each in skeletons]
+    if np.mean(stops) >= _ALREADY_NAMED:
+        message += " Held up, it also stops the robot, so it can only be an event."
+    return message
 
 
 def with_posture(
