@@ -12,7 +12,7 @@ from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.performance import Cue, as_frame, perform
 from ispace.sim.studio import Studio, stereo_rig
-from ispace_vision.intake import Intake
+from ispace_vision.input.intake import Intake
 
 
 def video_clip(paths, calibration=None, limit=None):

@@ -17,8 +17,8 @@ import rclpy  # noqa: E402
 from geometry_msgs.msg import Twist  # noqa: E402
 
 from ispace import topics  # noqa: E402
-from ispace.nodes.base import IspaceNode  # noqa: E402
-from ispace.nodes.cameras_out import CameraPublishers  # noqa: E402
+from ispace.ros.base import IspaceNode  # noqa: E402
+from ispace.ros.cameras_out import CameraPublishers  # noqa: E402
 from ispace_hand.stamps import stamp_of  # noqa: E402
 from ispace_msgs.msg import Command, Postures  # noqa: E402
 

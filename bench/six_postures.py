@@ -10,7 +10,6 @@ from ispace.profile import Profile
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.poses import BUILT_IN
-from ispace.sim.samples import photograph
 from ispace.training.datasets import Dataset
 from ispace.training.evaluation import Scores
 from ispace.training.examples import labelled_examples
@@ -18,7 +17,8 @@ from ispace.vision import Vision
 from ispace_fuzzy.cfnn import RINGS, Cfnn
 from ispace_fuzzy.fim import Fim
 from ispace_fuzzy.training import fit
-from ispace_vision.camera import Camera
+from ispace_vision.geometry.camera import Camera
+from tools.renders import photograph
 
 SEEDS = range(10)
 GOOD_ENOUGH = 0.002

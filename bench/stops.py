@@ -16,7 +16,7 @@ from ispace.sources import SourceOptions, moments
 from ispace.vision import Vision
 from ispace_gestures.commander import Commander
 from ispace_hand.scene import LEVEL
-from ispace_vision.rig import Placement
+from ispace_vision.geometry.rig import Placement
 
 PROFILE = Profile(NO_PROFILE)
 GESTURES = PROFILE.gesturebase()

@@ -11,9 +11,9 @@ from ispace.files.media import Video, in_step, is_photo, photos_in, read_photo
 from ispace.files.webcams import webcam_images
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array, length
-from ispace_vision.camera import Size
-from ispace_vision.chessboard import Board
-from ispace_vision.finder import size_of
+from ispace_vision.geometry.camera import Size
+from ispace_vision.geometry.chessboard import Board
+from ispace_vision.input.frames import size_of
 
 MOST_VIEWS = 40
 _EVERY = 0.2  # seconds between the frames of a stream that are searched

@@ -7,7 +7,7 @@ import numpy as np
 
 from ispace_hand.points import BONES, Array
 from ispace_hand.postures import UNKNOWN, Posture
-from ispace_vision.finder import Frame
+from ispace_vision.input.frames import Frame
 
 HEIGHT = 480  # pixels, of each view
 _BANNER = 44

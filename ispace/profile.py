@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from ispace.files.atomic import making_folder, writing_to
-from ispace.files.documents import blaming, read_model
+from ispace.files.documents import naming_errors, read_model
 from ispace.files.lookalikes import is_present, is_slip
 from ispace.files.weights import read_weights
 from ispace_fuzzy.cfnn import Cfnn
@@ -97,7 +97,7 @@ class Profile:
         """The hands of the postures that were taught by showing."""
         if not self._has(self.taught_file):
             return Taught()
-        with blaming(self.taught_file):
+        with naming_errors(self.taught_file):
             return Taught.model_validate_json(self.taught_file.read_bytes())
 
     def modelbase(self, network: Cfnn | None = None) -> ModelBase:
@@ -122,7 +122,7 @@ class Profile:
         if self._has(self.gestures_file):
             base = base.overlaid(self.own_gesturebase())
             postures = self.posture_names()
-            with blaming(self.gestures_file):
+            with naming_errors(self.gestures_file):
                 check_gestures(base, postures)
         return base
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace_gestures.commander import Decision
 from ispace_hand.errors import InputError
 
@@ -47,7 +47,7 @@ def result_of(frame: int, t: float, decision: Decision) -> Result:
 
 def read_results(path: Path) -> Iterator[Result]:
     """The lines of an earlier replay."""
-    with blaming(path), path.open(encoding="utf-8-sig") as file:
+    with naming_errors(path), path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(file, start=1):
             if not line.strip():
                 continue

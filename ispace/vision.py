@@ -1,47 +1,66 @@
-"""The vision stage: the chosen finder, and the checks that every finder needs."""
+"""Vision and the tracker, chained as the nodes chain them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ispace_hand.points import Array
 from ispace_hand.scene import Hands
-from ispace_vision.camera import Camera
 from ispace_vision.contour.finder import ContourFinder
-from ispace_vision.finder import Finder, Frame, size_of
-from ispace_vision.freezing import FreezeWatch
-from ispace_vision.learned import LearnedFinder
-from ispace_vision.network_files import network_folder
-from ispace_vision.networks import Networks
-from ispace_vision.rig import Rig
+from ispace_vision.geometry.camera import Camera
+from ispace_vision.geometry.rig import Rig
+from ispace_vision.input.frames import Frame, size_of
+from ispace_vision.input.freezing import FreezeWatch
+from ispace_vision.learned.finder import LearnedFinder
+from ispace_vision.learned.network_files import network_folder
+from ispace_vision.learned.networks import Networks
+from ispace_vision.sightings import Attention, Finder
+from ispace_vision.tracking.tracker import Tracker
 
 _PHOTO_FOCAL_LENGTH = 3.0  # of the long side
 
 
+def finder_maker(finder: str, precision: str) -> Callable[[], Finder]:
+    """Gives a function that makes one camera's finder. They all share the networks."""
+    if finder == "contour":
+        return ContourFinder
+    return partial(LearnedFinder, Networks(network_folder(), precision))
+
+
 class Vision:
-    """Frames in, hands out."""
+    """Frames in, people and hands out: each camera's finder, and the tracker."""
 
     def __init__(
         self, finder: str = "learned", precision: str = "auto", alert: Callable[[], bool] = bool
     ) -> None:
         """`alert` tells whether the robot may be moving, when new hands must be seen soonest."""
         self.alert = alert
-        self._finder: Finder = (
-            ContourFinder()
-            if finder == "contour"
-            else LearnedFinder(Networks(network_folder(), precision))
-        )
+        self._finders: dict[int, Finder] = defaultdict(finder_maker(finder, precision))
+        self._tracker = Tracker()
         self._freezes = FreezeWatch()
 
     def __call__(self, frame: Frame) -> Hands:
-        """The hands in the next frame of a stream."""
-        hands, frozen = self._finder(frame, self.alert()), self._freezes.fault(frame)
+        """The people and hands in the next frame of a stream."""
+        seen = {
+            index: self._finders[index](picture, self._tracker.attention(index, self.alert()))
+            for index, picture in frame.pictures.items()
+        }
+        hands, frozen = self._tracker(frame.t, frame.rig, seen), self._freezes.fault(frame)
         return replace(hands, fault=frozen) if frozen else hands
 
     def in_still(self, frame: Frame) -> Hands:
-        """The hands in a frame that stands alone."""
-        return self._finder.in_photo(frame)
+        """The people and hands in a frame that stands alone."""
+        pictures, tracker = frame.pictures, Tracker()
+        seen = {i: self._finders[i].in_photo(each, Attention()) for i, each in pictures.items()}
+        hands = tracker(frame.t, frame.rig, seen, is_photo=True)
+        hints = {index: tracker.attention(index, alert=False) for index in pictures}
+        if not any(attention.hands for attention in hints.values()):
+            return hands
+        seen = {i: self._finders[i].in_photo(each, hints[i]) for i, each in pictures.items()}
+        return Tracker()(frame.t, frame.rig, seen, is_photo=True)
 
     def in_photo(self, image: Array) -> Hands:
         """The hands in a photo from an unknown camera. Their shape is right, their distance not."""

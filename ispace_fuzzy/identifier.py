@@ -42,7 +42,9 @@ class Identifier:
             )
             postures = [self._name(*row) for row in rows]
         model_id = f"{models.model_id}-{self._vocabulary_id}"
-        return Postures(seen.t, tuple(postures), seen.scene, model_id, seen.fault)
+        return Postures(
+            seen.t, tuple(postures), seen.scene, model_id, seen.fault, seen.people, seen.outages
+        )
 
     def _name(
         self, hand: Hand, fits: Array, degrees: Array, peaks: Array, least_stop: float

@@ -6,11 +6,11 @@ from typing import Any
 from ispace_gestures.driving import STILL, Velocity, ramped, wanted_velocity
 from ispace_gestures.engagement import Engagement, Event, State
 from ispace_gestures.faults import InputWatch, is_finite
-from ispace_gestures.following import UNSEEN_LIMIT
 from ispace_gestures.gesturebase import STOP, GestureBase
 from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
+from ispace_gestures.hand_states import HandState, HandStates
 from ispace_gestures.stopping import stop_cause
-from ispace_gestures.watching import Watched, Watcher
+from ispace_gestures.trails import UNSEEN_LIMIT
 from ispace_hand.postures import Posture, Postures
 
 IDLE_LIMIT, GOAL_LIMIT = 15.0, 60.0  # seconds
@@ -44,7 +44,7 @@ class Commander:
         self._base = base
         self._engagement = Engagement(reason)
         self._input = InputWatch()
-        self._watcher = Watcher(base.active)
+        self._hand_states = HandStates(base.active)
         self._operator = 0  # the key of the hand that armed
         self._velocity = STILL
         self._goal: Goal | None = None
@@ -58,7 +58,7 @@ class Commander:
         self._fault = self._input.check(frame, clock)
         if self._fault:
             return self._distrust(frame)
-        hands = self._watcher(frame)
+        hands = self._hand_states(frame)
         operator = self._operator_among(hands)
         gesture = self._engage(frame, hands, operator)
         self._drive(frame, operator, seconds)
@@ -104,14 +104,14 @@ class Commander:
         gesture, subject = None, None
         if is_finite(frame):
             subject = frame.raised()
-            operator = self._operator_among(self._watcher(frame))
+            operator = self._operator_among(self._hand_states(frame))
             if self._stop_begins(Event.STOP in self._hazards(frame, operator)):
                 gesture = STOP
-        self._watcher = Watcher(self._base.active)
+        self._hand_states = HandStates(self._base.active)
         self._step({Event.FAULT: self._fault})
         return self._decision(gesture=gesture, subject=subject)
 
-    def _operator_among(self, hands: dict[int, Watched]) -> Watched | None:
+    def _operator_among(self, hands: dict[int, HandState]) -> HandState | None:
         return hands.get(self._operator) if self._engagement.state is State.ARMED else None
 
     def _stop_begins(self, shown: bool) -> bool:
@@ -121,7 +121,7 @@ class Commander:
         return begins
 
     def _engage(
-        self, frame: Postures, hands: dict[int, Watched], operator: Watched | None
+        self, frame: Postures, hands: dict[int, HandState], operator: HandState | None
     ) -> str | None:
         """Steps the engagement. Returns the name of the gesture that took effect."""
         events = self._hazards(frame, operator)
@@ -147,7 +147,7 @@ class Commander:
             return STOP
         return names.get(change, names.get(None))
 
-    def _hazards(self, frame: Postures, operator: Watched | None) -> dict[Event, str]:
+    def _hazards(self, frame: Postures, operator: HandState | None) -> dict[Event, str]:
         events = {}
         state, waited = self._engagement.state, frame.t - self._active_at
         driving = operator.trail.posture if operator else None
@@ -165,7 +165,7 @@ class Commander:
             events[Event.GOAL_ENDED] = f"the goal was not reached in {GOAL_LIMIT:g} s"
         return events
 
-    def _request_goal(self, frame: Postures, operator: Watched) -> dict[Event, str]:
+    def _request_goal(self, frame: Postures, operator: HandState) -> dict[Event, str]:
         assert operator.completed
         try:
             self._goal = goal_from(operator.completed.samples, operator.trail.hand, frame.scene)
@@ -176,7 +176,7 @@ class Commander:
             return {}
         return {Event.GOAL_ACCEPTED: "the goal was accepted"}
 
-    def _drive(self, frame: Postures, operator: Watched | None, seconds: float) -> None:
+    def _drive(self, frame: Postures, operator: HandState | None, seconds: float) -> None:
         wanted, limits = STILL, self._base.limits
         if self._engagement.state is State.ARMED and operator and operator.detector.showing:
             wanted = wanted_velocity(
@@ -191,7 +191,7 @@ class Commander:
         if self._engagement.state is not State.ARMED:
             self._velocity = STILL
         if self._engagement.state is State.DISARMED and (change or Event.FAULT in events):
-            self._watcher.forget_gestures()
+            self._hand_states.forget_gestures()
         return change
 
     def _decision(self, **frame_details: Any) -> Decision:

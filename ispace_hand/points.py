@@ -30,13 +30,15 @@ AVERAGE_PALM_LENGTH = 0.09  # metres from the wrist to the middle knuckle
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """One hand in metres, in the left camera's optical frame (x right, y down, z forward)."""
+    """One hand in metres, in the first camera's optical frame (x right, y down, z forward)."""
 
     id: int
     skeleton: Array
     measured: bool = True  # False when the distance comes from an average hand size
     aim_error: float = 0.0  # radians by which the index finger's measured direction may be off
     inferred: tuple[bool, ...] = (False,) * 15  # the points that a model supplied, and no image
+    person: int = 0  # the id of the person whose wrist it sits on; 0 where that is not sure
+    side: int = 0  # which of that person's hands: 0 is the left, and 1 the right
 
     @property
     def points(self) -> Array:

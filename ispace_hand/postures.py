@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ispace_hand.errors import InputError
+from ispace_hand.person import Person
 from ispace_hand.points import Hand
 from ispace_hand.scene import Scene
 
@@ -32,6 +33,8 @@ class Postures:
     scene: Scene = field(default_factory=Scene)
     model_id: str = ""
     fault: str = ""  # why this frame must not be trusted to move a robot
+    people: tuple[Person, ...] = ()
+    outages: tuple[str, ...] = ()  # each names a camera that is left out, and why
 
     def raised(self) -> Posture | None:
         """The posture of the highest hand."""

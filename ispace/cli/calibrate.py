@@ -60,7 +60,7 @@ def calibrate(
     from ispace.calibrating import MOST_VIEWS, board_views, pictures
     from ispace.files.calibration import read_calibration, write_calibration
     from ispace.files.placement import PLACEMENT_FILE, placement_path, update_pose
-    from ispace_vision import chessboard
+    from ispace_vision.geometry import chessboard
 
     if bool(sources) == bool(cameras) or len(cameras) > 2:
         raise InputError("give videos or photos of the board, or one or two --camera.")

@@ -75,7 +75,7 @@ def demo(video: Path, **settings: Any) -> None:
     click.echo(
         f"On this computer only, with ROS_DOMAIN_ID={os.environ['ROS_DOMAIN_ID']}.", err=True
     )
-    from ispace.nodes.demo import run_demo
+    from ispace.ros.demo import run_demo
 
     with TemporaryDirectory() as empty:
         # The script shows the built-in gestures, so the user's own apply only when asked for.
@@ -102,11 +102,11 @@ def doctor(seconds: float, namespace: str, **settings: Any) -> None:
     from ispace.graph.runner import require_ros
 
     require_ros()
-    from ispace.nodes.doctor import examine
-    from ispace.nodes.visitor import visiting
+    from ispace.ros.client_node import client_node
+    from ispace.ros.doctor import examine
 
     problems = False
-    with visiting("doctor", namespace) as node:
+    with client_node("doctor", namespace) as node:
         for finding in examine(node, DEFAULTS | parsed(settings, PARAMETERS), seconds):
             click.echo(
                 f"{'PROBLEM' if finding.problem else 'ok':8}{finding.subject}: {finding.text}"

@@ -36,7 +36,7 @@ def feed_hands(
                 break
         return
     require_ros()
-    from ispace.nodes.visitor import listen
+    from ispace.ros.client_node import listen
 
     click.echo(f"Show {label}{f' for {seconds:g} s' if seconds else '. Ctrl-C ends'}.", err=True)
     listen(namespace, label, on_hands, lambda: enough)

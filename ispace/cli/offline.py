@@ -47,7 +47,7 @@ def replay(
     from ispace.pipeline import Pipeline
     from ispace.results import Comparison
     from ispace.sources import SourceOptions, moments
-    from ispace_vision.rig_check import RIG_FAULTS
+    from ispace_vision.tracking.rig_check import RIG_FAULTS
 
     profile = chosen_profile()
     check_outputs([output, video, bag], sources, options["calibration"], expect, profile.recordings)

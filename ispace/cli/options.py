@@ -51,7 +51,7 @@ def check_outputs(
         return
     from ispace.files.overwriting import refuse_overwriting
     from ispace.sources import files_read
-    from ispace_vision.network_files import network_files
+    from ispace_vision.learned.network_files import network_files
 
     inputs = [*files_read(sources, calibration), *chosen_profile().files(), *network_files()]
     refuse_overwriting([*inputs, *others], outputs)

@@ -15,7 +15,7 @@ def fetch_models(folder: Path | None) -> None:
     With FOLDER they go there, for a robot with no network: copy the folder over, and name it in
     ISPACE_MODELS.
     """
-    from ispace_vision.network_files import fetch, network_folder
+    from ispace_vision.learned.network_files import fetch, network_folder
 
     click.echo(fetch(folder) if folder else network_folder())
 

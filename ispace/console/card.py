@@ -16,7 +16,7 @@ from ispace_fuzzy.taught import Taught
 from ispace_gestures.gesturebase import STOP, Step
 from ispace_hand.points import BONES, Array
 from ispace_hand.postures import STOP_POSTURE
-from ispace_vision.camera import Camera
+from ispace_vision.geometry.camera import Camera
 
 SIDE, BACKGROUND = 160, (240, 235, 230)  # pixels; BGR
 _CAMERA = Camera(np.array([[560.0, 0, SIDE / 2], [0, 560, SIDE / 2], [0, 0, 1]]))

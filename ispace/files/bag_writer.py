@@ -33,9 +33,9 @@ from ispace.files.atomic import (
 from ispace.files.placement import PLACEMENT_FILE, placement_text
 from ispace_hand.errors import InputError
 from ispace_hand.scene import Hands
-from ispace_vision.camera_info import CameraInfo, infos_from_rig
-from ispace_vision.finder import Frame
-from ispace_vision.rig import Placement, Rig
+from ispace_vision.geometry.camera_info import CameraInfo, infos_from_rig
+from ispace_vision.geometry.rig import Placement, Rig
+from ispace_vision.input.frames import Frame
 
 FORMAT_VERSION = 1
 SKELETON_TOPIC = "/skeleton"  # a track's hand: the wrist and the 15 points as a PoseArray

@@ -11,20 +11,20 @@ import numpy as np
 import yaml
 
 from ispace.files.atomic import replacing, sync
-from ispace.files.documents import blaming, read_mapping
+from ispace.files.documents import naming_errors, read_mapping
 from ispace.files.lookalikes import lookalikes
 from ispace.files.placement import PLACEMENT_FILE, placement_beside, placement_path
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
-from ispace_vision.camera import Camera
-from ispace_vision.camera_info import (
+from ispace_vision.geometry.camera import Camera
+from ispace_vision.geometry.camera_info import (
     CameraInfo,
     checked_camera,
     checked_rotation,
     infos_from_rig,
     rig_from_infos,
 )
-from ispace_vision.rig import Calibration, Rig
+from ispace_vision.geometry.rig import Calibration, Rig
 
 _SUFFIXES = (".yaml", ".yml", ".xml", ".json")
 _PARTNERS = (("left", "right"), ("intrinsics", "extrinsics"))
@@ -46,7 +46,7 @@ def read_calibration(path: Path | None, rectified: bool = False) -> Calibration:
     if not documents and (path.is_file() or (path / PLACEMENT_FILE).is_file()):
         return Calibration(None, placement)
     ros = {file: keys for file, keys in documents.items() if "projectionmatrix" in keys}
-    with blaming(path):
+    with naming_errors(path):
         if ros:
             infos = [_camera_info(keys) for keys in _left_then_right(ros)]
             return Calibration(rig_from_infos(infos, placement, rectified), placement)

@@ -49,7 +49,7 @@ _Loader.add_constructor("tag:yaml.org,2002:opencv-matrix", _Loader.construct_yam
 
 
 @contextmanager
-def blaming(path: Path | str) -> Iterator[None]:
+def naming_errors(path: Path | str) -> Iterator[None]:
     """Names the file in any error that its content or its absence causes."""
     try:
         yield
@@ -68,7 +68,7 @@ def blaming(path: Path | str) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     """A settings file's text, with its own line ends."""
-    with blaming(path):
+    with naming_errors(path):
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is over {MAX_BYTES} bytes, too large for a settings file.")
         return path.read_bytes().decode("utf-8-sig")
@@ -91,14 +91,14 @@ def parse_mapping(text: str) -> dict[Any, Any]:
 def read_mapping(path: Path) -> dict[Any, Any]:
     """The file's top-level mapping."""
     text = read_text(path)
-    with blaming(path):
+    with naming_errors(path):
         return parse_mapping(text)
 
 
 def read_model(path: Path, model: type[Model]) -> Model:
     """The file, checked against a schema."""
     content = read_mapping(path)
-    with blaming(path):
+    with naming_errors(path):
         return model.model_validate(content)
 
 

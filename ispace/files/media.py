@@ -9,12 +9,12 @@ from pathlib import Path
 import cv2
 
 from ispace.files.atomic import is_stream, replacing, unwritable
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
-from ispace_vision.decoding import check_size, decode_file
-from ispace_vision.finder import size_of
-from ispace_vision.pairing import Pairer
+from ispace_vision.input.decoding import check_size, decode_file
+from ispace_vision.input.frames import size_of
+from ispace_vision.input.pairing import Pairer
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
 _MAX_PHOTO_BYTES = 300_000_000
@@ -34,7 +34,7 @@ def photos_in(path: Path) -> list[Path]:
 
 def read_photo(path: Path) -> Array:
     """The photo as BGR."""
-    with blaming(path), path.open("rb") as file:
+    with naming_errors(path), path.open("rb") as file:
         return decode_file(file.read(_MAX_PHOTO_BYTES))
 
 
@@ -43,7 +43,7 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with blaming(path):
+        with naming_errors(path):
             path.stat()
             self._capture = cv2.VideoCapture(str(path.resolve()))
             if not self._capture.isOpened():

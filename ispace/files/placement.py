@@ -15,7 +15,7 @@ from ispace.files.lookalikes import is_present
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_hand.scene import LEVEL
-from ispace_vision.rig import Placement
+from ispace_vision.geometry.rig import Placement
 
 PLACEMENT_FILE = "placement.yaml"
 

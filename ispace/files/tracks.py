@@ -13,7 +13,7 @@ from typing import TextIO
 import numpy as np
 
 from ispace.files.atomic import GrowingFile
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace.files.tables import Table, as_text_cell, from_text_cell
 from ispace_hand.errors import InputError
 from ispace_hand.points import MIDDLE_BASE, SKELETON_NAMES, WRIST, Array
@@ -46,7 +46,10 @@ class TrackRow:
 
 def read_track(path: Path) -> Iterator[TrackRow]:
     """The rows, read as they are needed."""
-    with blaming(path), path.open(encoding="utf-8-sig", errors="ispace_cut", newline="") as file:
+    with (
+        naming_errors(path),
+        path.open(encoding="utf-8-sig", errors="ispace_cut", newline="") as file,
+    ):
         if _cut_in_header(path):
             logging.getLogger(__name__).warning("%s was cut off before its first row.", path)
             return

@@ -6,7 +6,7 @@ import cv2
 
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
-from ispace_vision.camera import Size
+from ispace_vision.geometry.camera import Size
 
 
 def webcam_images(devices: Sequence[str], sizes: Sequence[Size | None]) -> Iterator[list[Array]]:

@@ -7,7 +7,7 @@ from ispace.files.calibration import read_calibration
 from ispace.graph.parameters import DEFAULTS
 from ispace.profile import Profile
 from ispace_guard.layout import NodeSpec
-from ispace_vision.network_files import network_folder
+from ispace_vision.learned.network_files import network_folder
 
 
 def check(specs: Sequence[NodeSpec]) -> None:

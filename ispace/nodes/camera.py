@@ -8,11 +8,11 @@ from ispace.files.calibration import read_calibration
 from ispace.files.media import Video, in_step
 from ispace.files.webcams import webcam_images
 from ispace.graph.layout import is_webcam
-from ispace.nodes.base import IspaceNode
-from ispace.nodes.cameras_out import CameraPublishers
+from ispace.ros.base import IspaceNode
+from ispace.ros.cameras_out import CameraPublishers
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
-from ispace_vision.intake import Intake
+from ispace_vision.input.intake import Intake
 
 
 class CameraNode(IspaceNode):

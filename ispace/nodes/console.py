@@ -14,15 +14,15 @@ from std_msgs.msg import Empty
 from ispace import topics
 from ispace.console.card import as_data_url, gesture_card
 from ispace.console.server import ConsoleServer
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
-from ispace.nodes.spectator import Spectator
 from ispace.overlay import draw_views
 from ispace.profile import Profile
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.graph_view import GraphView
 from ispace_hand.errors import InputError
 from ispace_hand.postures import Postures, user_name
 from ispace_msgs import msg
 from ispace_msgs.action import Teach
-from ispace_vision.finder import Frame
+from ispace_vision.input.frames import Frame
 
 TOKEN_VARIABLE = "ISPACE_CONSOLE_TOKEN"  # not a parameter, which anybody on the network could read
 _WATCHED_FOR, _FRESH = 2.0, 1.0  # seconds
@@ -37,7 +37,7 @@ class ConsoleNode(IspaceNode):
         self._profile = Profile(self.settings["profile"])
         self._stops = self.create_publisher(Empty, topics.STOP, STREAM)
         self._teacher = ActionClient(self, Teach, topics.TEACH)
-        self._seen: Spectator | None = None
+        self._seen: GraphView | None = None
         self._picture: tuple[Frame, Postures] | None = None
         self._latest: dict[str, Any] = {}  # the last message of each topic
         self._heard: dict[str, float] = {}  # and when it came
@@ -133,7 +133,7 @@ class ConsoleNode(IspaceNode):
     def _attend(self) -> None:
         watched = time.monotonic() - self._asked_at < _WATCHED_FOR
         if watched and not self._seen:
-            self._seen = self._spectator()
+            self._seen = self._graph_view()
         elif self._seen and not watched:
             self._seen.close()
             self._seen = self._picture = None
@@ -143,8 +143,8 @@ class ConsoleNode(IspaceNode):
                 Teach.Goal(name=name), self._on_feedback
             ).add_done_callback(self._on_goal)
 
-    def _spectator(self) -> Spectator:
-        seen = Spectator(self)
+    def _graph_view(self) -> GraphView:
+        seen = GraphView(self)
         seen.watch_robot()
         seen.watch_frames(self.settings, lambda *picture: setattr(self, "_picture", picture))
         for kind, topic, qos in (

@@ -8,11 +8,11 @@ from typing import Any
 from std_msgs.msg import Empty, Header, String
 
 from ispace import topics
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
-from ispace.nodes.conversions import read_postures
-from ispace.nodes.guard_link import GuardLink
-from ispace.nodes.reloading import Reloader
 from ispace.profile import Profile
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.conversions import read_postures
+from ispace.ros.guard_link import GuardLink
+from ispace.ros.reloading import Reloader
 from ispace_gestures.commander import Commander, Decision
 from ispace_gestures.gesturebase import STOP
 from ispace_guard.guard import STOP_PRESSED

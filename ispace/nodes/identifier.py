@@ -3,11 +3,11 @@
 from typing import Any
 
 from ispace import topics
-from ispace.nodes.base import STREAM, IspaceNode
-from ispace.nodes.conversions import read_models, write_postures
-from ispace.nodes.reloading import Reloader
 from ispace.pipeline import load_identifier
 from ispace.profile import Profile
+from ispace.ros.base import STREAM, IspaceNode
+from ispace.ros.conversions import read_models, write_postures
+from ispace.ros.reloading import Reloader
 from ispace_msgs.msg import HandModels, Postures
 
 

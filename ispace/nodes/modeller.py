@@ -4,10 +4,10 @@ from typing import Any
 
 from ispace import topics
 from ispace.messages import read_hands
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
-from ispace.nodes.conversions import write_models
-from ispace.nodes.reloading import Reloader
 from ispace.profile import Profile
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.conversions import write_models
+from ispace.ros.reloading import Reloader
 from ispace_fuzzy.cfnn import Cfnn
 from ispace_fuzzy.modeller import Modeller
 from ispace_fuzzy.weights import decode

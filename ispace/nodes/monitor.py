@@ -11,15 +11,15 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from ispace import topics
-from ispace.nodes.base import IMAGES, STREAM, IspaceNode
-from ispace.nodes.conversions import write_points
-from ispace.nodes.spectator import Spectator
+from ispace.ros.base import IMAGES, STREAM, IspaceNode
+from ispace.ros.conversions import write_points
+from ispace.ros.graph_view import GraphView
 from ispace_hand.pointing import floor_hit, pointing_ray
 from ispace_hand.points import BONES, Array, length
 from ispace_hand.postures import UNKNOWN, Postures
 
 if TYPE_CHECKING:
-    from ispace_vision.finder import Frame
+    from ispace_vision.input.frames import Frame
 
 _GREEN, _GREY, _YELLOW, _RED = (0.3, 0.9, 0.4), (0.7, 0.7, 0.7), (1.0, 0.8, 0.2), (0.9, 0.2, 0.2)
 _LONGEST_RAY = 5.0  # metres
@@ -34,7 +34,7 @@ class MonitorNode(IspaceNode):
         self._markers = self.create_publisher(MarkerArray, topics.MARKERS, STREAM)
         self._images = self.create_publisher(Image, topics.DEBUG_IMAGE, IMAGES)
         self._wanted = (False, False)
-        self._seen: Spectator | None = None
+        self._seen: GraphView | None = None
         self.every(0.5, self._attend)
 
     def _attend(self) -> None:
@@ -47,13 +47,13 @@ class MonitorNode(IspaceNode):
         if self._seen:
             self._seen.close()
         self._wanted = wanted
-        self._seen = Spectator(self, self._mark if wanted[0] else None) if any(wanted) else None
+        self._seen = GraphView(self, self._mark if wanted[0] else None) if any(wanted) else None
         if self._seen and wanted[1]:
             self._seen.watch_frames(self.settings, self._draw)
 
     def _draw(self, frame: "Frame", postures: Postures) -> None:
-        from ispace.nodes.cameras_out import write_image
         from ispace.overlay import draw_views, with_banner
+        from ispace.ros.cameras_out import write_image
 
         assert self._seen
         picture = with_banner(

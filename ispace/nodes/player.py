@@ -12,12 +12,12 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from ispace import topics
 from ispace.files.bag_topics import RAW_IMAGE, camera_topics
 from ispace.files.bags import Bag
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace.graph.layout import CLOCK
-from ispace.nodes.base import STREAM, IspaceNode
+from ispace.ros.base import STREAM, IspaceNode
 from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import Postures
-from ispace_vision.pairing import Pairer
+from ispace_vision.input.pairing import Pairer
 
 # Seconds for the other nodes to find each other. Two that miss each other's first announcements,
 # as happens on a busy computer, meet at the next one, which Fast DDS sends after 3 s.
@@ -34,7 +34,7 @@ class PlayerNode(IspaceNode):
         self._bag = Bag(Path(self.settings["bag"]))
         named = [self.settings["left_image"], self.settings["right_image"]]
         chosen = [name for name in named if name not in (*topics.IMAGES, "none")]
-        with blaming(self._bag.path):
+        with naming_errors(self._bag.path):
             self._cameras = camera_topics(self._bag.types, chosen)[: 2 - named.count("none")]
         self._outlets: dict[str, Any] = {}
         for camera, side in zip(self._cameras, topics.SIDES, strict=False):

@@ -10,9 +10,9 @@ from nav_msgs.msg import Odometry
 from ispace import topics
 from ispace.files.placement import read_placement
 from ispace.graph.layout import SIMULATED_CALIBRATION
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
-from ispace.nodes.cameras_out import CameraPublishers
 from ispace.nodes.sim_robot import follow_odometry
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.cameras_out import CameraPublishers
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.script import Script, World

@@ -11,7 +11,7 @@ from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 
 from ispace import topics
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
 from ispace.sim.navigator import ACTIONS, Goal, Navigator
 from ispace.sim.robot import Robot
 from ispace_guard.topics import action_name

@@ -8,12 +8,12 @@ from typing import Any
 from std_srvs.srv import Trigger
 
 from ispace import topics
-from ispace.nodes.base import LATCHED, IspaceNode
-from ispace.nodes.jobs import JobServer, Progress
-from ispace.nodes.recorder import Recorder
-from ispace.nodes.reloading import Reloader
-from ispace.nodes.teacher import Teacher
 from ispace.profile import Profile
+from ispace.ros.base import LATCHED, IspaceNode
+from ispace.ros.jobs import JobServer, Progress
+from ispace.ros.recorder import Recorder
+from ispace.ros.reloading import Reloader
+from ispace.ros.teacher import Teacher
 from ispace.sources import SourceOptions
 from ispace.training.versions import roll_back
 from ispace_fuzzy.optimisers import DEFAULT_OPTIMISER

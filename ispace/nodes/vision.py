@@ -3,13 +3,13 @@
 from typing import Any
 
 from ispace import topics
-from ispace.nodes.base import LATCHED, STREAM, IspaceNode
-from ispace.nodes.conversions import write_hands
-from ispace.nodes.diagnostics import Diagnostics
-from ispace.nodes.frames_in import FrameSubscription
+from ispace.ros.base import LATCHED, STREAM, IspaceNode
+from ispace.ros.conversions import write_hands
+from ispace.ros.diagnostics import Diagnostics
+from ispace.ros.frames_in import FrameSubscription
 from ispace.vision import Vision
 from ispace_msgs.msg import Hands, State
-from ispace_vision.finder import Frame
+from ispace_vision.input.frames import Frame
 
 
 class VisionNode(IspaceNode):

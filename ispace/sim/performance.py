@@ -10,7 +10,7 @@ from ispace.sim.figure import Figure
 from ispace.sim.studio import Studio
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands, Scene
-from ispace_vision.finder import Frame
+from ispace_vision.input.frames import Frame
 
 
 @dataclass(frozen=True)

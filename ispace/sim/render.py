@@ -5,7 +5,7 @@ import numpy as np
 
 from ispace.sim.figure import MONK_TONES, Figure
 from ispace_hand.points import Array, unit
-from ispace_vision.camera import Camera
+from ispace_vision.geometry.camera import Camera
 
 _DETAIL = 64  # pixels per palm length at most; a nearer hand is drawn at this and enlarged
 _BLEND = 0.024  # palm lengths over which touching parts melt into one surface

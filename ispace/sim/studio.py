@@ -8,8 +8,8 @@ import numpy as np
 from ispace.sim.figure import Figure, turned
 from ispace.sim.render import draw_hand
 from ispace_hand.points import Array
-from ispace_vision.camera import Camera, Size
-from ispace_vision.rig import Placement, Rig
+from ispace_vision.geometry.camera import Camera, Size
+from ispace_vision.geometry.rig import Placement, Rig
 
 _NOISE_ROWS = 64  # extra rows of noise, so that each image can use another stretch of it
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace.files.tracks import read_track
 from ispace_hand.errors import InputError
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 
 if TYPE_CHECKING:
-    from ispace_vision.finder import Frame
+    from ispace_vision.input.frames import Frame
 
 TRACK_SUFFIXES = (".csv", ".tsv", ".txt")
 BAG_SUFFIXES = (".mcap", ".db3")
@@ -69,7 +69,7 @@ def files_read(sources: Sequence[Path], calibration: Path | None) -> list[Path]:
 def moments(paths: Sequence[Path], options: SourceOptions) -> Iterator[Moment]:
     """The recording, read and searched for hands as it is needed."""
     for path in paths:
-        with blaming(path):
+        with naming_errors(path):
             path.stat()
             if path.is_dir() and not is_bag(path):
                 raise InputError("this folder holds no rosbag2. Name a bag, video, photo or track.")

@@ -9,7 +9,7 @@ from ispace.files.bag_topics import camera_topics, image_topics
 from ispace.files.bag_writer import SKELETON_TOPIC
 from ispace.files.bags import Bag
 from ispace.files.calibration import read_calibration
-from ispace.files.documents import blaming
+from ispace.files.documents import naming_errors
 from ispace.files.placement import placement_beside
 from ispace.messages import read_hands, read_points
 from ispace.sources import Moment, SourceOptions
@@ -18,7 +18,7 @@ from ispace_hand.errors import InputError
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 from ispace_hand.stamps import stamp_of
-from ispace_vision.intake import Intake
+from ispace_vision.input.intake import Intake
 
 
 def bag_moments(path: Path, options: SourceOptions) -> Iterator[Moment]:
@@ -46,7 +46,7 @@ def _recorded_hands(bag: Bag, source: str, labels: list[str]) -> Iterator[Moment
 
 
 def _found_hands(bag: Bag, options: SourceOptions, labels: list[str]) -> Iterator[Moment]:
-    with blaming(bag.path):
+    with naming_errors(bag.path):
         cameras = camera_topics(bag.types, options.topics)
     rectified = topics.is_rectified(cameras[0].image)
     calibration = read_calibration(options.calibration, rectified)

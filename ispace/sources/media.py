@@ -8,7 +8,7 @@ from ispace.files.media import Video, in_step, is_photo, read_photo
 from ispace.sources import Moment, SourceOptions
 from ispace.vision import Vision
 from ispace_hand.errors import InputError
-from ispace_vision.intake import Intake
+from ispace_vision.input.intake import Intake
 
 
 def media_moments(paths: Sequence[Path], options: SourceOptions) -> Iterator[Moment]:

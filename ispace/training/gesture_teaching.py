@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from ispace.files.atomic import write_atomically
-from ispace.files.documents import blaming, parse_mapping, read_model, read_text
+from ispace.files.documents import naming_errors, parse_mapping, read_model, read_text
 from ispace.files.editing import with_entry
 from ispace.pipeline import Pipeline
 from ispace.profile import BUILT_IN_GESTURES, Profile
 from ispace.vocabulary import effect, how_shown
 from ispace_gestures.conflicts import check_gestures
 from ispace_gestures.gesturebase import GestureBase
-from ispace_gestures.wiring import wire_steps
+from ispace_gestures.shown_steps import steps_shown
 from ispace_hand.errors import InputError
 from ispace_hand.postures import user_name
 from ispace_hand.scene import Hands
@@ -29,7 +29,7 @@ def teach_gesture(
     with profile.creating(), profile.locked():
         steps = [
             step.model_dump(exclude_unset=True)
-            for step in wire_steps(map(Pipeline(profile).name, frames))
+            for step in steps_shown(map(Pipeline(profile).name, frames))
         ]
         if binding.get("action") == "goal":
             steps[-1] |= {"aim": "not_up", "still": True, "hold": 1.0}
@@ -62,7 +62,7 @@ def _rewrite(profile: Profile, name: str, entry: dict[str, Any] | None) -> Gestu
     path = profile.gestures_file
     before = profile.own_gesturebase()
     gestures = {key: gesture for key, gesture in before.gestures.items() if key != name}
-    with blaming(f"the gesture {name!r} was refused"):
+    with naming_errors(f"the gesture {name!r} was refused"):
         if entry:
             gestures |= GestureBase.model_validate({"gestures": {name: entry}}).gestures
         wanted = before.model_copy(update={"gestures": gestures})

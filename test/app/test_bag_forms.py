@@ -15,7 +15,7 @@ from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sources import SourceOptions, moments
 from ispace_hand.errors import InputError
-from ispace_vision.camera_info import infos_from_rig
+from ispace_vision.geometry.camera_info import infos_from_rig
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
 NAMES = ("/left/image_raw", "/right/image_raw")

@@ -15,8 +15,8 @@ from ispace.sim.performance import Cue
 from ispace.sources import SourceOptions, moments
 from ispace.training.gesture_teaching import forget_gesture, teach_gesture
 from ispace_hand.errors import InputError
-from ispace_vision.camera_info import infos_from_rig, rig_from_infos
-from ispace_vision.finder import Frame
+from ispace_vision.geometry.camera_info import infos_from_rig, rig_from_infos
+from ispace_vision.input.frames import Frame
 
 
 @pytest.mark.parametrize(

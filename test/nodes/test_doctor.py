@@ -15,8 +15,8 @@ from support.ros import Probe, fresh_namespace
 from ispace import topics
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
-from ispace.nodes.base import IspaceNode
-from ispace.nodes.cameras_out import CameraPublishers
+from ispace.ros.base import IspaceNode
+from ispace.ros.cameras_out import CameraPublishers
 from ispace.sim.studio import stereo_rig
 
 RIG = stereo_rig((64, 48))

@@ -12,7 +12,7 @@ from support.stage import FAR_PLACEMENT, Stage
 
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
-from ispace.nodes.conversions import write_hands
+from ispace.ros.conversions import write_hands
 from ispace.sim.performance import Cue
 from ispace_msgs.msg import Command, Hands
 

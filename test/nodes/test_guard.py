@@ -18,7 +18,7 @@ from support.ros import Probe, fresh_namespace
 import ispace_guard
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes, command_of
-from ispace.nodes.base import LATCHED
+from ispace.ros.base import LATCHED
 from ispace.sim.navigator import WAYPOINTS, Habits
 from ispace_guard.topics import NAVIGATE, THROUGH_POSES
 from ispace_msgs.msg import GuardStatus

@@ -11,9 +11,9 @@ from support.ros import Probe, fresh_namespace
 from ispace.files.media import Video, writing_video
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
-from ispace.nodes.base import IspaceNode
-from ispace.nodes.cameras_out import CameraPublishers
-from ispace.nodes.conversions import read_postures
+from ispace.ros.base import IspaceNode
+from ispace.ros.cameras_out import CameraPublishers
+from ispace.ros.conversions import read_postures
 from ispace.sim.studio import stereo_rig
 from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import GuardStatus, Hands, Postures, State

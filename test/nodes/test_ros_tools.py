@@ -17,7 +17,7 @@ from ispace.graph.runner import Processes, command_of
 from ispace.messages import read_points
 from ispace.sim.script import TARGET
 from ispace_guard.layout import NodeSpec
-from ispace_vision.decoding import decode_message
+from ispace_vision.input.decoding import decode_message
 
 
 @pytest.fixture(scope="module")

@@ -18,9 +18,9 @@ from ispace.files.tracks import read_track
 from ispace.files.weights import read_weights
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
-from ispace.nodes.base import LATCHED
-from ispace.nodes.conversions import write_hands
 from ispace.profile import SHIPPED_WEIGHTS, Profile
+from ispace.ros.base import LATCHED
+from ispace.ros.conversions import write_hands
 from ispace.sim.poses import BUILT_IN
 from ispace_fuzzy.weights import encode, model_id
 from ispace_hand.points import Hand

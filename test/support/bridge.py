@@ -12,11 +12,11 @@ from std_msgs.msg import Header
 from ispace import topics
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
-from ispace.nodes.base import LATCHED
-from ispace.nodes.conversions import write_hands, write_models, write_postures
 from ispace.nodes.sim_robot import SimRobotNode
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
+from ispace.ros.base import LATCHED
+from ispace.ros.conversions import write_hands, write_models, write_postures
 from ispace.sim.performance import Cue
 from ispace_msgs.msg import Command, GuardStatus, Postures, State
 from support.acting import GO_TO, acted

@@ -11,7 +11,7 @@ from ispace.files.tracks import TrackRow, TrackWriter
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.poses import BUILT_IN
-from ispace_vision.intake import Intake
+from ispace_vision.input.intake import Intake
 from support.acting import HOME
 
 

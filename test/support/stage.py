@@ -8,8 +8,8 @@ from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 
 from ispace import topics
-from ispace.nodes.base import LATCHED, IspaceNode
-from ispace.nodes.cameras_out import CameraPublishers
+from ispace.ros.base import LATCHED, IspaceNode
+from ispace.ros.cameras_out import CameraPublishers
 from ispace.sim.script import TARGET
 from ispace.sim.studio import Studio
 from ispace_msgs.msg import Command, GuardStatus, Postures, State

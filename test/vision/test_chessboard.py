@@ -11,7 +11,7 @@ from ispace.files.media import writing_video
 from ispace.files.placement import read_placement
 from ispace.sim.figure import turned
 from ispace.sim.studio import stereo_rig
-from ispace_vision.chessboard import Board, calibrate
+from ispace_vision.geometry.chessboard import Board, calibrate
 
 BOARD = Board(9, 6, 0.1)
 

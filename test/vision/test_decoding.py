@@ -7,7 +7,7 @@ from PIL import Image
 
 from bench.forms import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 from ispace_hand.errors import InputError
-from ispace_vision.decoding import decode_file, decode_message
+from ispace_vision.input.decoding import decode_file, decode_message
 
 COLOURS = np.random.default_rng(0).integers(30, 225, (3, 4, 3), np.uint8)
 PICTURE = cv2.resize(COLOURS, (128, 96))

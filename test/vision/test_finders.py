@@ -11,7 +11,7 @@ from ispace.sim.performance import Cue, as_frame, perform
 from ispace.sim.studio import Studio, stereo_rig
 from ispace.vision import Vision
 from ispace_hand.points import length
-from ispace_vision.rig_check import KNOCKED, MIS_SCALED, SWAPPED
+from ispace_vision.tracking.rig_check import KNOCKED, MIS_SCALED, SWAPPED
 
 RIG = stereo_rig(baseline=0.15)
 FINDERS = ("learned", "contour")

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from ispace.sim.studio import stereo_rig
 from ispace_hand.errors import InputError
 from ispace_hand.points import unit
-from ispace_vision.camera import Camera
-from ispace_vision.camera_info import CameraInfo, infos_from_rig, rig_from_infos
-from ispace_vision.crops import Crop
-from ispace_vision.rig import Placement
-from ispace_vision.stereo import triangulate
+from ispace_vision.geometry.camera import Camera
+from ispace_vision.geometry.camera_info import CameraInfo, infos_from_rig, rig_from_infos
+from ispace_vision.geometry.rig import Placement
+from ispace_vision.geometry.stereo import triangulate
+from ispace_vision.learned.crops import Crop
 
 POINTS = np.random.default_rng(0).uniform((-0.3, -0.2, 0.8), (0.3, 0.2, 1.5), (20, 3))
 LENSES = [

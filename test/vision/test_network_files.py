@@ -5,7 +5,7 @@ import sys
 import pytest
 from support.cli import ispace, refusal
 
-from ispace_vision.network_files import network_folder
+from ispace_vision.learned.network_files import network_folder
 
 WATCHED_RUN = """
 import atexit, sys

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ispace_hand.errors import InputError
-from ispace_vision.pairing import Pairer
+from ispace_vision.input.pairing import Pairer
 
 
 def arrivals(left, right, right_delay=0.0):

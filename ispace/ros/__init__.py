@@ -1,0 +1,1 @@
+"""What the nodes share, and the commands that look into a running graph."""

@@ -1,0 +1,1 @@
+"""Cameras, their calibration, and where their rays meet."""

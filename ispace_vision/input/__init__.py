@@ -1,0 +1,1 @@
+"""From cameras' messages to pictures."""

@@ -1,0 +1,1 @@
+"""The `learned` finder: neural networks find bodies and hands in one camera's pictures."""

@@ -1,0 +1,110 @@
+"""Fits one hand with steady bones to what each camera saw."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ispace_hand.points import AVERAGE_PALM_LENGTH, Array, length, unit
+from ispace_vision.geometry.camera import Camera
+from ispace_vision.geometry.stereo import PALM_LANDMARKS, Match, View
+from ispace_vision.sightings import HandSighting
+
+# A view's errors, as standard deviations in metres: small across its rays, large along them.
+_ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
+_PIXEL_NOISE = 0.3
+_GAP_SHARE = 0.06
+_BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
+_SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
+_MEMORY = 600  # frames over which sizes are averaged
+_WEIGHT_OF_ONE_VIEW = 0.1  # in that average, since one camera only guesses at size
+# The landmarks at the ends of each finger's lowest bone. No two bones share one.
+_BASES, _MIDS = np.array([2, 5, 9, 13, 17]), np.array([3, 6, 10, 14, 18])
+_AIM = np.array([5, 8])  # the index knuckle and tip
+_IDENTITY = np.eye(3)
+
+
+def view_of(camera: Camera, sighting: HandSighting) -> View:
+    """The sighting as a 3D shape, using the network's own depths."""
+    behind_palm = (sighting.depths - sighting.depths[PALM_LANDMARKS].sum() / 5) / camera.focal
+    shape = camera.rays(sighting.pixels) * np.maximum(1 + behind_palm, 0.2)[:, None]
+    noise = (_PIXEL_NOISE + sighting.doubt) / camera.focal
+    return View(camera.centre, camera.rotation[2], shape, noise)
+
+
+class HandFit:
+    """One hand over time. It remembers the hand's size for when only one camera sees it."""
+
+    def __init__(self) -> None:
+        self.palm = AVERAGE_PALM_LENGTH  # metres
+        self.aim_error = 0.0  # radians, of the index finger when two cameras last saw it
+        self._bones, self._bones_weight = np.zeros(5), 0.0
+        self._measurements = 0
+        self._smooth: Array | None = None
+        self._smoothed_at = 0.0
+
+    def from_one(self, view: View) -> Array:
+        """The landmarks (21, 3), at the distance that the hand's size implies."""
+        points = view.at_depth(view.depth_for(self.palm))
+        self._measure_bones(points, _WEIGHT_OF_ONE_VIEW)
+        self._set_bones(points)
+        return points
+
+    def from_two(self, views: Sequence[View], match: Match) -> Array:
+        """The landmarks (21, 3) that best agree with both views.
+
+        Each view weighs a point by direction, so cameras far apart give true triangulation,
+        while a short baseline gives only position and scale and leaves depth to the network.
+        """
+        shapes = np.array([view.shape for view in views])
+        depths = np.array(match.depths)[:, None]
+        # Rays that miss each other are off by about as much in the direction that cannot be seen.
+        disagreement = _GAP_SHARE * (match.gaps**2 + (match.miss * match.palm) ** 2)
+        drift = (np.array([view.noise for view in views]) * depths) ** 2 + disagreement
+        across, along = (
+            1 / (error**2 + drift)[..., None, None] for error in (_ACROSS_RAY, _ALONG_RAY)
+        )
+        rays = unit(shapes)
+        weights = across * _IDENTITY + (along - across) * (rays[..., :, None] * rays[..., None, :])
+        guesses = np.array([view.origin for view in views])[:, None] + shapes * depths[..., None]
+        covariances = np.linalg.inv(weights[0] + weights[1])
+        points = (covariances @ (weights @ guesses[..., None]).sum(axis=0))[..., 0]
+
+        self._measurements = min(self._measurements + 1, _MEMORY)
+        self.palm += (match.palm - self.palm) / self._measurements
+        self._keep_bones(points, covariances)
+        variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
+        self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
+        return np.asarray(points)
+
+    def smoothed(self, t: float, skeleton: Array) -> Array:
+        """Averages jitter away, and follows real movement at once: the lag stays under 4 mm."""
+        if self._smooth is not None and 0 < t - self._smoothed_at < 3 * _SMOOTHING:
+            change = skeleton - self._smooth
+            share = (t - self._smoothed_at) / _SMOOTHING + (change * change).sum(
+                axis=1
+            ).max() / _JITTER**2
+            skeleton = self._smooth + min(share, 1) * change
+        self._smooth, self._smoothed_at = skeleton, t
+        return skeleton
+
+    def _keep_bones(self, points: Array, covariances: Array) -> None:
+        """Moves each bone's ends toward its usual length, mostly where they are least certain."""
+        lengths = self._measure_bones(points, 1.0)
+        directions = unit(points[_MIDS] - points[_BASES])[..., None]
+        at_base, at_mid = covariances[_BASES] @ directions, covariances[_MIDS] @ directions
+        variance = ((at_base + at_mid) * directions).sum(axis=1) + _BONE_GIVE**2
+        pull = (self._bones - lengths)[:, None] / variance
+        points[_BASES] -= pull * at_base[..., 0]
+        points[_MIDS] += pull * at_mid[..., 0]
+        self._set_bones(points)  # that step is linear, and overshoots where the views disagree much
+
+    def _measure_bones(self, points: Array, weight: float) -> Array:
+        """Takes the bones' present lengths into their running mean, and returns them."""
+        lengths = length(points[_MIDS] - points[_BASES])
+        self._bones_weight = min(self._bones_weight + weight, _MEMORY)
+        self._bones += (lengths - self._bones) * (weight / self._bones_weight)
+        return lengths
+
+    def _set_bones(self, points: Array) -> None:
+        points[_MIDS] = points[_BASES] + unit(points[_MIDS] - points[_BASES]) * self._bones[:, None]

@@ -1,0 +1,131 @@
+"""Decides by geometry and by bodies which hand in one camera is which in another."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from ispace_hand.points import Array, length
+from ispace_vision.geometry.stereo import Match, triangulate
+from ispace_vision.tracking.hand_views import HandView, Owner, is_hand, match_of
+
+_NEAR = 0.07  # metres by which a further camera's ray may miss a palm that two have placed
+_SIZE_RATIO = 1.7  # by which such a camera's idea of the distance may be off
+_TRIED = 3  # of a hand's best views, among which a pair is sought
+# What it adds to a new pair's miss, in palm lengths, if one is surely left and the other right.
+_OTHER_HAND, _WORST_PAIR = 0.2, 0.3
+
+
+@dataclass(eq=False)
+class Group:
+    """The views of one hand, each from another camera. With a `match`, its pair comes first."""
+
+    views: list[HandView]
+    match: Match | None = None
+    tracks: list[int] = field(default_factory=list)  # the ids that these views had before
+
+    @property
+    def owners(self) -> set[Owner]:
+        """The wrists that its views sit on."""
+        return {view.owner for view in self.views if view.owner}
+
+    @property
+    def centre(self) -> Array:
+        """The palm's middle, once two views match."""
+        assert self.match
+        first = self.views[0]
+        along = self.match.depths[0] / float(first.ray @ first.camera.rotation[2])
+        return np.asarray(first.camera.centre + along * first.ray)
+
+
+def grouped(continued: dict[int, list[HandView]], new: list[HandView]) -> list[Group]:
+    """The hands of one moment. `continued` holds the views that each track had a moment ago."""
+    groups = [Group([view]) for view in new]
+    for track, views in continued.items():
+        groups += _verified(track, views)
+    pairs = [group for group in groups if group.match]
+    alone = _absorbed(pairs, [group for group in groups if not group.match])
+    for match, first, second in _candidates(alone):
+        if first in alone and second in alone:
+            pair = Group(first.views + second.views, match, first.tracks + second.tracks)
+            pairs.append(pair)
+            alone = _absorbed([pair], [group for group in alone if group not in (first, second)])
+    return _without_twins(pairs) + alone
+
+
+def _verified(track: int, views: list[HandView]) -> list[Group]:
+    """The best pair that still fits, with the other views apart, to be judged afresh."""
+    views = sorted(views, key=lambda view: -view.quality)
+    for first, second in combinations(views[:_TRIED], 2):
+        if _may_pair(first, second) and is_hand(match := match_of(first, second), first):
+            rest = [Group([view]) for view in views if view not in (first, second)]
+            return [Group([first, second], match, [track]), *rest]
+    freshest = max(views, key=lambda view: (view.read_at, view.quality))
+    return [Group([view], tracks=[track] if view is freshest else []) for view in views]
+
+
+def _may_pair(first: HandView, second: HandView) -> bool:
+    return first.owner == second.owner or not (first.owner and second.owner)
+
+
+def _absorbed(pairs: list[Group], alone: list[Group]) -> list[Group]:
+    """Adds single views to the pairs whose hand they see. Returns the others."""
+    if not pairs or not alone:
+        return alone
+    views = [group.views[0] for group in alone]
+    origins = np.array([view.camera.centre for view in views])
+    rays = np.array([view.ray for view in views])
+    offsets = np.array([pair.centre for pair in pairs])[:, None] - origins
+    along = (offsets * rays).sum(axis=-1)
+    misses = length(offsets - along[..., None] * rays)
+    near = np.argwhere((misses < _NEAR) & (along > 0))
+    taken = set()
+    for row, column in sorted(near.tolist(), key=lambda cell: misses[cell[0], cell[1]]):
+        pair, view = pairs[row], views[column]
+        assert pair.match
+        ratio = view.range_for(pair.match.palm) / along[row, column]
+        is_free = column not in taken and all(view.index != each.index for each in pair.views)
+        is_theirs = not view.owner or pair.owners <= {view.owner}
+        if is_free and is_theirs and 1 / _SIZE_RATIO < ratio < _SIZE_RATIO:
+            pair.views.append(view)
+            pair.tracks += alone[column].tracks
+            taken.add(column)
+    return [group for column, group in enumerate(alone) if column not in taken]
+
+
+def _candidates(alone: list[Group]) -> list[tuple[Match, Group, Group]]:
+    """The pairs of single views that could be one hand, likeliest first."""
+    found = []
+    for first, second in combinations(alone, 2):
+        one, other = first.views[0], second.views[0]
+        if one.index == other.index or not _may_pair(one, other) or not _rays_meet(one, other):
+            continue
+        match = match_of(one, other)
+        cost = match.miss
+        if not (one.owner and other.owner):
+            cost += _OTHER_HAND * (one.sighting.right - other.sighting.right) ** 2
+        if is_hand(match, one) and cost < _WORST_PAIR:
+            found.append((cost, match, first, second))
+    return [entry[1:] for entry in sorted(found, key=lambda entry: entry[0])]
+
+
+def _rays_meet(one: HandView, other: HandView) -> bool:
+    """A quick look at the palms' middles, before all the landmarks are compared."""
+    origins = np.array([one.camera.centre, other.camera.centre])
+    return bool(triangulate(origins, np.array([[one.ray], [other.ray]]))[1][0] < _NEAR)
+
+
+def _without_twins(pairs: list[Group]) -> list[Group]:
+    """Joins pairs of different cameras that have placed one hand twice."""
+    kept: list[Group] = []
+    for pair in sorted(pairs, key=lambda pair: -pair.views[0].quality - pair.views[1].quality):
+        for other in kept:
+            shares_camera = {v.index for v in pair.views} & {v.index for v in other.views}
+            is_one_wrist = len(pair.owners | other.owners) <= 1
+            if not shares_camera and is_one_wrist and length(pair.centre - other.centre) < _NEAR:
+                other.views += pair.views
+                other.tracks += pair.tracks
+                break
+        else:
+            kept.append(pair)
+    return kept

@@ -1,0 +1,1 @@
+"""What makes the shipped weights and ranges. Run one as `./run exec python -m tools.NAME`."""
