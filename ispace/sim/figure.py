@@ -40,6 +40,12 @@ class Person:
             (blue + 60, green, red) if rng.random() < 0.5 else None,
         )
 
+    @property
+    def skin(self) -> tuple[int, int, int]:
+        """The tone as BGR."""
+        blue, green, red = MONK_TONES[self.tone - 1].to_bytes(3, "little")
+        return blue, green, red
+
     def hand(self, angles: Array, wrist: Array, turn: Array) -> "Figure":
         """The hand with its wrist at `wrist`, in the left optical frame.
 
@@ -55,7 +61,7 @@ class Figure:
     """A hand at one moment."""
 
     person: Person
-    landmarks: Array  # (21, 3), metres in the left optical frame
+    landmarks: Array  # (21, 3), metres in the left optical frame, or the map's in a room
     axes: Array  # columns: across the palm, along the fingers, out of the palm
 
     @property

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ispace.sim.figure import MONK_TONES, Figure
+from ispace.sim.figure import Figure
 from ispace_hand.points import Array, unit
 from ispace_vision.geometry.camera import Camera
 
@@ -35,20 +35,23 @@ _PARTS = np.array(
         ],
     ]
 )
-_ENDS, _RADII = _PARTS[:, :2].astype(int), _PARTS[:, 2:]
+ENDS, RADII = _PARTS[:, :2].astype(int), _PARTS[:, 2:]
 _TIPS = np.array([4, 8, 12, 16, 20])
 _CUFF = 0.45  # palm lengths from the wrist
+
+
+def flesh_points(figure: Figure) -> Array:
+    """The points (26, 3) that `ENDS` joins: the landmarks, then the wrist's and the forearm's."""
+    palm = figure.person.palm
+    points = np.vstack([figure.landmarks, figure.landmarks[0] + palm * _EXTRA @ figure.axes.T])
+    points[_TIPS] -= 0.05 * palm * unit(points[_TIPS] - points[_TIPS - 1])  # flesh ends there
+    return points
 
 
 def draw_hand(image: Array, camera: Camera, figure: Figure, light: Array = _LIGHT) -> None:
     """Paints the hand over the BGR image. `light` points toward the lamp, in the camera's frame."""
     person = figure.person
-    points = np.vstack(
-        [figure.landmarks, figure.landmarks[0] + person.palm * _EXTRA @ figure.axes.T]
-    )
-    points[_TIPS] -= (
-        0.05 * person.palm * unit(points[_TIPS] - points[_TIPS - 1])
-    )  # flesh ends there
+    points = flesh_points(figure)
     depths = camera.to_own_frame(points)[:, 2]
     if depths.min() < 0.03:
         return
@@ -62,7 +65,7 @@ def draw_hand(image: Array, camera: Camera, figure: Figure, light: Array = _LIGH
     cells = np.ceil((end - corner) * detail / palm_pixels).astype(int)
     flat = (pixels - corner + 0.5) * cells / (end - corner) - 0.5
     solid = np.column_stack([flat, (depths - depths[9]) / person.palm * detail])
-    radii = _RADII * person.plumpness * detail * depths[9] / depths[_ENDS]
+    radii = RADII * person.plumpness * detail * depths[9] / depths[ENDS]
 
     surface, cover = _sweep(solid.astype(np.float32), radii, cells, detail)
     colour = _colour(solid, surface, figure, detail)
@@ -81,7 +84,7 @@ def _sweep(points: Array, radii: Array, cells: Array, detail: float) -> tuple[Ar
     blend = np.float32(_BLEND * detail)
     nearness = np.full(cells[::-1], 1e-35, np.float32)
     cover = np.zeros_like(nearness)
-    for (start, end), (first, last) in zip(points[_ENDS], radii.tolist(), strict=True):
+    for (start, end), (first, last) in zip(points[ENDS], radii.tolist(), strict=True):
         reach = max(first, last) + 2
         low = np.maximum(np.minimum(start, end)[:2] - reach, 0).astype(int)
         high = np.minimum(np.maximum(start, end)[:2] + reach, cells).astype(int)
@@ -138,7 +141,7 @@ def _colour(points: Array, surface: Array, figure: Figure, detail: float) -> Arr
             < -0.3
         ):
             cv2.circle(marks, (round(x), round(y)), round(0.055 * detail), 150, -1, cv2.LINE_AA)
-    skin = np.array(list(MONK_TONES[person.tone - 1].to_bytes(3, "little")), np.float32)
+    skin = np.array(person.skin, np.float32)
     colour = cv2.cvtColor(cv2.blur(marks, (2, 2)), cv2.COLOR_GRAY2BGR) * (skin / 128)
     if person.sleeve:
         elbow = points[25] - points[0]
