@@ -8,14 +8,16 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ispace.sim.poses import any_angles, posture_angles
-from ispace.sim.room.kinematics import direction, ease
+from ispace.sim.room.body import FOREARM, UPPER_ARM
+from ispace.sim.room.kinematics import bend, cross, direction, ease, square_to
 from ispace.sim.room.timeline import Wobble
 from ispace_hand.points import Array
 
-# A reach is an array (5, 3) in the arm frame, and mixtures of reaches are reaches. Its rows: the
+# A reach is an array (5, 3) in the arm frame. Its rows: the
 # wrist; where the elbow sticks out; where the fingers point (nowhere: along the forearm); where
 # the palm faces; and how the wrist detours, to get round the trunk, on its way to or from here.
 WRIST, ELBOW, FINGERS, PALM, DETOUR = range(5)
@@ -42,6 +44,8 @@ _REACHES = {
 PLACES = ("chest", "shoulder")
 _FIDGETS = ("hang", "hang", "hang", "face", "head", "hip", "watch")
 _FIDGET_SECONDS, _BEAT_SECONDS = 2.6, 0.7  # between changes of place, and of a talking hand's shape
+_POSTURE_OF = {"point_at": "point", "arms_up": "open_hand", "arms_out": "open_hand"}
+_UPPER = UPPER_ARM / (UPPER_ARM + FOREARM)
 _POINTING_REACH = 0.97
 _SWING = 0.45  # arm lengths of swing per metre of step
 
@@ -86,26 +90,41 @@ class Arm:
         curl = rng.uniform(0.2, 0.45)
         loose = np.array([[32, 18, 15, 10], *[[splay, 5, 5, 3] for splay in (-3, 0, 3, 6)]])
         self._relaxed = (1 - curl) * loose + curl * posture_angles("fist")
-        self._spoken = [(any_angles(rng) + self._relaxed) / 2 for _ in range(13)]
+        self._spoken = np.array([(any_angles(rng) + self._relaxed) / 2 for _ in range(13)])
 
-    def perform(self, act: Act, now: Situation) -> tuple[Array, Array]:
-        """The reach, and the angles of the fingers."""
+    def perform(self, acts: list[tuple[Act, float]], now: Situation) -> tuple[Array, Array, Array]:
+        """The elbow and wrist (2, 3), the hand's axes and the fingers' angles."""
+        reaches = []
+        angles = np.zeros((5, 4))
+        for act, weight in acts:
+            reaches += [(reach, weight * share) for reach, share in self._reaches(act, now)]
+            angles += weight * self._fingers(act, now.t)
+        return (*_limb(reaches), angles)
+
+    def _reaches(self, act: Act, now: Situation) -> list[tuple[Array, float]]:
         if act.place:
-            return self._showing(act, now.t), self._posture(act.name)
+            return [(self._showing(act, now.t), 1.0)]
         if act.aim is not None:
-            return _pointing(act, now), self._posture("point")
+            return [(_pointing(act, now), 1.0)]
         if act.name == "talk":
-            return self._talking(now.t)
+            return [(self._talking(now.t), 1.0)]
         if act.name == "fidget":
             turn, share = divmod((now.t + self._offset) / _FIDGET_SECONDS, 1)
             before, after = self._fidgets.take([int(turn), int(turn) + 1], mode="wrap")
             weight = ease(3 * share)  # a third of the time moving, and the rest still
-            reaches = [self._resting(before, now), self._resting(after, now)]
-            return mix(reaches, [1 - weight, weight]), self._relaxed
-        is_open = act.name in ("arms_up", "arms_out")
-        return self._resting(act.name, now), self._posture(
-            "open_hand"
-        ) if is_open else self._relaxed
+            return [(self._resting(before, now), 1 - weight), (self._resting(after, now), weight)]
+        return [(self._resting(act.name, now), 1.0)]
+
+    def _fingers(self, act: Act, t: float) -> Array:
+        if act.place:
+            return self._posture(act.name)
+        if act.name in _POSTURE_OF:
+            return self._posture(_POSTURE_OF[act.name])
+        if act.name == "talk":
+            beat, share = divmod((t + self._offset) / _BEAT_SECONDS, 1)
+            before, after = self._spoken.take([int(beat), int(beat) + 1], axis=0, mode="wrap")
+            return np.asarray(before + ease(share) * (after - before))
+        return np.asarray(self._relaxed)
 
     def _posture(self, name: str) -> Array:
         if name not in self._postures:
@@ -137,24 +156,46 @@ class Arm:
         reach[WRIST, 1] += 0.15 * self.outward * math.sin(lean)  # the forearm leans a little too
         return reach
 
-    def _talking(self, t: float) -> tuple[Array, Array]:
+    def _talking(self, t: float) -> Array:
         reach = _REACHES["talk"].copy()
         beats = self._beats.at(t).reshape(3, 3)
         reach[WRIST] += np.array([0.06, 0.12, 0.12]) * beats[0]
         reach[FINGERS] += 0.2 * beats[1]
         reach[PALM] += np.array([0.2, 0.2, 0.6]) * beats[2]
-        beat, share = divmod((t + self._offset) / _BEAT_SECONDS, 1)
-        before, after = (self._spoken[(int(beat) + step) % len(self._spoken)] for step in (0, 1))
-        return reach, before + ease(share) * (after - before)
+        return reach
 
 
-def mix(reaches: list[Array], weights: list[float]) -> Array:
-    """The reach that is part way between these."""
+def _limb(reaches: list[tuple[Array, float]]) -> tuple[Array, Array]:
+    """The elbow and wrist (2, 3), and the hand's axes, part way between weighted reaches."""
+    if len(reaches) == 1:
+        limb, forearm = _forearm(reaches[0][0])
+        return limb, _hand(reaches[0][0], forearm)
     mixed = np.zeros((5, 3))
-    for reach, weight in zip(reaches, weights, strict=True):
+    at_wrist = np.zeros(3)
+    for reach, weight in reaches:
         mixed += weight * reach
         mixed[WRIST] += 4 * weight * (1 - weight) * reach[DETOUR]
-    return mixed
+        # It is the turn at the wrist that is mixed: mixed directions would flip on the way.
+        _, forearm = _forearm(reach)
+        at_wrist += weight * cv2.Rodrigues(forearm.T @ _hand(reach, forearm))[0].ravel()
+    limb, forearm = _forearm(mixed)
+    return limb, forearm @ cv2.Rodrigues(at_wrist)[0]
+
+
+def _forearm(reach: Array) -> tuple[Array, Array]:
+    """The elbow and wrist, and the axes of a hand that is neither bent nor twisted there."""
+    elbow, wrist = bend(np.zeros(3), reach[WRIST], reach[ELBOW], _UPPER, 1 - _UPPER)
+    return np.array([elbow, wrist]), _axes(direction(wrist - elbow), cross(elbow, wrist))
+
+
+def _hand(reach: Array, forearm: Array) -> Array:
+    slack = max(1 - math.hypot(*reach[FINGERS]), 0)
+    return _axes(direction(reach[FINGERS] + slack * forearm[:, 1]), reach[PALM])
+
+
+def _axes(fingers: Array, palm: Array) -> Array:
+    palm = square_to(fingers, palm)
+    return np.array([cross(fingers, palm), fingers, palm]).T
 
 
 def _pointing(act: Act, now: Situation) -> Array:

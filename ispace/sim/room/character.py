@@ -11,7 +11,7 @@ from ispace.sim.room import arms
 from ispace.sim.room.arms import Act, Arm, Situation
 from ispace.sim.room.body import FOREARM, SHIN, THIGH, UPPER_ARM, Body
 from ispace.sim.room.flesh import FACE_JOINTS
-from ispace.sim.room.kinematics import bend, cross, direction, facing, square_to
+from ispace.sim.room.kinematics import bend, facing
 from ispace.sim.room.layout import SEAT_HEIGHT
 from ispace.sim.room.pose import (
     ANKLES,
@@ -220,18 +220,17 @@ class Character:
         ears = chest + scale * _NECK * (0.65 * trunk[:, 2] + 0.35 * head[:, 2])
         joints[: len(FACE_JOINTS)] = ears + self.body.scale**0.5 * FACE_JOINTS @ head.T
 
+        length = scale * (UPPER_ARM + FOREARM)
         hand_axes, angles = np.empty((2, 3, 3)), np.empty((2, 5, 4))
         for row, side in enumerate(SIDES):
             arm = self._arms[side]
             to_map = trunk * [1, arm.outward, 1]
-            to_arm = to_map.T / (scale * (UPPER_ARM + FOREARM))
+            to_arm = to_map.T / length
             eye = joints[EYES].sum(axis=0) / 2
             now = Situation(t, seated, -arm.outward * stride, joints[SHOULDERS][row], eye, to_arm)
-            weights = [weight for _, weight in acts[side]]
-            reaches, shapes = zip(*(arm.perform(act, now) for act, _ in acts[side]), strict=True)
-            angles[row] = sum(w * shape for w, shape in zip(weights, shapes, strict=True))
-            reach = arms.mix(list(reaches), weights) @ to_map.T
-            hand_axes[row] = self._place_arm(joints, row, reach)
+            limb, axes, angles[row] = arm.perform(acts[side], now)
+            joints[ELBOWS][row], joints[WRISTS][row] = now.shoulder + length * limb @ to_map.T
+            hand_axes[row] = to_map @ axes
 
         settled = {side: mixture[0][0] for side, mixture in acts.items() if len(mixture) == 1}
         doing = {side: settled[side].name if side in settled else "moving" for side in SIDES}
@@ -256,20 +255,6 @@ class Character:
             knee, ankle = bend(hip, foot, forward + 0.3 * up, scale * THIGH, scale * SHIN)
             joints[KNEES][row] = knee
             joints[ANKLES][row] = ankle
-
-    def _place_arm(self, joints: Array, row: int, reach: Array) -> Array:
-        """Sets the elbow and wrist from a reach with the map's axes. Returns the hand's axes."""
-        upper, lower = self.body.scale * UPPER_ARM, self.body.scale * FOREARM
-        shoulder = joints[SHOULDERS][row]
-        target = shoulder + (upper + lower) * reach[arms.WRIST]
-        elbow, wrist = bend(shoulder, target, reach[arms.ELBOW], upper, lower)
-        joints[ELBOWS][row] = elbow
-        joints[WRISTS][row] = wrist
-        slack = max(1 - math.hypot(*reach[arms.FINGERS]), 0)
-        fingers = direction(reach[arms.FINGERS] + slack * (wrist - elbow) / lower)
-        palm = square_to(fingers, reach[arms.PALM])
-        across = cross(fingers, palm) if SIDES[row] == "left" else cross(palm, fingers)
-        return np.array([across, fingers, palm]).T
 
 
 def _gaze(acts: list[tuple[Act, float]], stance: Stance) -> tuple[float, float]:
