@@ -9,8 +9,8 @@ from ispace_gestures.faults import InputWatch, is_finite
 from ispace_gestures.gesturebase import STOP, GestureBase
 from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
 from ispace_gestures.hand_states import HandState, HandStates
-from ispace_gestures.stopping import stop_cause
-from ispace_gestures.trails import UNSEEN_LIMIT
+from ispace_gestures.operators import Operator, OperatorLostError, may_be_a_reflection
+from ispace_gestures.stopping import ArmsUp, stop_cause
 from ispace_hand.postures import Posture, Postures
 
 IDLE_LIMIT, GOAL_LIMIT = 15.0, 60.0  # seconds
@@ -29,6 +29,7 @@ class Decision:
     movement: str | None = None  # completed on this frame
     subject: Posture | None = None  # the operator's hand, or else the raised one
     progress: dict[str, tuple[int, int]] = field(default_factory=dict)
+    operator: int = 0  # the id of the person who commands; 0 with none, or with no body in view
 
     @property
     def armed(self) -> bool:
@@ -45,7 +46,8 @@ class Commander:
         self._engagement = Engagement(reason)
         self._input = InputWatch()
         self._hand_states = HandStates(base.active)
-        self._operator = 0  # the key of the hand that armed
+        self._operator: Operator | None = None
+        self._arms_up = ArmsUp()
         self._velocity = STILL
         self._goal: Goal | None = None
         self._t = self._active_at = 0.0
@@ -59,11 +61,13 @@ class Commander:
         if self._fault:
             return self._distrust(frame)
         hands = self._hand_states(frame)
-        operator = self._operator_among(hands)
-        gesture = self._engage(frame, hands, operator)
+        operator, events = self._hazards(frame, hands)
+        gesture = self._engage(frame, hands, operator, events)
         self._drive(frame, operator, seconds)
 
         subject = operator.trail.posture if operator else frame.raised()
+        if operator is None and self._engagement.state is State.ARMED and gesture is None:
+            subject = None  # nobody else's hand may seem to command
         shown = next((hand for hand in hands.values() if hand.trail.posture is subject), None)
         return self._decision(
             gesture=gesture,
@@ -104,15 +108,12 @@ class Commander:
         gesture, subject = None, None
         if is_finite(frame):
             subject = frame.raised()
-            operator = self._operator_among(self._hand_states(frame))
-            if self._stop_begins(Event.STOP in self._hazards(frame, operator)):
+            _, events = self._hazards(frame, self._hand_states(frame))
+            if self._stop_begins(Event.STOP in events):
                 gesture = STOP
         self._hand_states = HandStates(self._base.active)
         self._step({Event.FAULT: self._fault})
         return self._decision(gesture=gesture, subject=subject)
-
-    def _operator_among(self, hands: dict[int, HandState]) -> HandState | None:
-        return hands.get(self._operator) if self._engagement.state is State.ARMED else None
 
     def _stop_begins(self, shown: bool) -> bool:
         """Notes whether this frame shows a stop, and tells whether the one before did not."""
@@ -121,18 +122,23 @@ class Commander:
         return begins
 
     def _engage(
-        self, frame: Postures, hands: dict[int, HandState], operator: HandState | None
+        self,
+        frame: Postures,
+        hands: dict[int, HandState],
+        operator: HandState | None,
+        events: dict[Event, str],
     ) -> str | None:
         """Steps the engagement. Returns the name of the gesture that took effect."""
-        events = self._hazards(frame, operator)
         stop_begins = self._stop_begins(Event.STOP in events)
         names: dict[Event | None, str] = {}
         arming = None
         for hand in hands.values():
             if (done := hand.completed) is None:
                 continue
-            if done.gesture.action == "arm" and not hand.trail.crowded:
-                events[Event.ARM], names[Event.ARM], arming = "the arm gesture", done.name, hand
+            if done.gesture.action == "arm":
+                if self._may_arm(frame, hand, hands):
+                    events[Event.ARM], names[Event.ARM] = "the arm gesture", done.name
+                    arming = hand
             elif done.gesture.action == "event" or hand is operator:
                 names[None] = done.name
             if done.gesture.action == "goal" and hand is operator:
@@ -140,30 +146,45 @@ class Commander:
 
         change = self._step(events)
         if change is Event.ARM and arming:
-            self._operator = arming.trail.key
+            self._operator = Operator(arming, frame)
         if change or (operator and operator.completed):
             self._active_at = frame.t
         if change is Event.STOP or stop_begins:
             return STOP
         return names.get(change, names.get(None))
 
-    def _hazards(self, frame: Postures, operator: HandState | None) -> dict[Event, str]:
-        events = {}
+    def _may_arm(self, frame: Postures, hand: HandState, hands: dict[int, HandState]) -> bool:
+        if self.armed or hand.trail.crowded or hand.trail.posture is None:
+            return False
+        if may_be_a_reflection(hand, hands.values(), frame):
+            self._engagement.reason = "two hands showed `arm` at once, as in a mirror"
+            return False
+        return True
+
+    def _hazards(
+        self, frame: Postures, hands: dict[int, HandState]
+    ) -> tuple[HandState | None, dict[Event, str]]:
+        """The operator's hand, if it may drive now, and every reason to disarm."""
+        events, operator = {}, None
         state, waited = self._engagement.state, frame.t - self._active_at
+        if self._operator and state is State.ARMED:
+            try:
+                operator = self._operator.hand(frame, hands)
+            except OperatorLostError as loss:
+                events[Event.OPERATOR_LOST] = str(loss)
         driving = operator.trail.posture if operator else None
-        if cause := stop_cause(frame, driving, navigating=state is State.NAVIGATING):
+        navigated_by = self._operator_id(frame) if state is State.NAVIGATING else None
+        if cause := self._arms_up(frame) or stop_cause(frame, driving, navigated_by):
             events[Event.STOP] = cause
-        if operator is None:
-            events[Event.OPERATOR_LOST] = (
-                f"the operator's hand was lost for {UNSEEN_LIMIT:g} s, or jumped"
-            )
-        elif operator.trail.crowded:
-            events[Event.OPERATOR_LOST] = "another hand came too close to the operator's"
         if state is State.ARMED and waited >= IDLE_LIMIT:
             events[Event.IDLE] = f"no command for {IDLE_LIMIT:g} s"
         if state is State.NAVIGATING and waited >= GOAL_LIMIT:
             events[Event.GOAL_ENDED] = f"the goal was not reached in {GOAL_LIMIT:g} s"
-        return events
+        return operator, events
+
+    def _operator_id(self, frame: Postures) -> int:
+        person = self._operator.person if self._operator else 0
+        return person if any(each.id == person for each in frame.people) else 0
 
     def _request_goal(self, frame: Postures, operator: HandState) -> dict[Event, str]:
         assert operator.completed
@@ -188,6 +209,8 @@ class Commander:
 
     def _step(self, events: dict[Event, str]) -> Event | None:
         change = self._engagement.step(events)
+        if not self.armed:
+            self._operator = None
         if self._engagement.state is not State.ARMED:
             self._velocity = STILL
         if self._engagement.state is State.DISARMED and (change or Event.FAULT in events):
@@ -202,5 +225,6 @@ class Commander:
             0 if state is State.DISARMED else self._engagement.armings,
             self._velocity,
             self._goal if state is State.NAVIGATING else None,
+            operator=self._operator.person if self._operator else 0,
             **frame_details,
         )

@@ -44,4 +44,6 @@ def is_finite(frame: Postures) -> bool:
     total = frame.t + frame.scene.camera_to_map.sum() + frame.scene.cameras.sum()
     for posture in frame.postures:
         total += posture.hand.skeleton.sum() + posture.degree + posture.stop_degree
+    for person in frame.people:
+        total += person.joints.sum()
     return bool(np.isfinite(total))

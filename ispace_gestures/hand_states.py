@@ -19,6 +19,8 @@ class HandState:
     reader: MovementReader = field(default_factory=MovementReader)
     completed: Completion | None = None
     movement: str | None = None
+    may_command: bool = False
+    arm_shown_at: float = -float("inf")
 
 
 class HandStates:
@@ -35,14 +37,17 @@ class HandStates:
             trail.key: self._hands.get(trail.key) or HandState(trail, Detector(self._gestures))
             for trail in self._follower(frame)
         }
-        stereo = len(frame.scene.cameras) > 1
+        has_several_cameras = len(frame.scene.cameras) > 1
         for hand in self._hands.values():
             posture, sample = hand.trail.posture, Sample(frame.t)
-            # What only one of two cameras sees may be a picture. It can stop, but not command.
-            if posture and (posture.hand.measured or not stereo):
+            # What only one of several cameras sees may be a picture. It can stop, but not command.
+            hand.may_command = hand.trail.hand.measured or not has_several_cameras
+            if posture and hand.may_command:
                 sample = Sample.of(frame.t, posture, frame.scene.up)
             hand.movement = hand.reader(frame.t, posture, frame.scene)
             hand.completed = hand.detector(sample, hand.movement)
+            if hand.completed and hand.completed.gesture.action == "arm":
+                hand.arm_shown_at = frame.t
         return self._hands
 
     def forget_gestures(self) -> None:

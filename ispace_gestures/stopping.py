@@ -1,4 +1,4 @@
-"""When an open hand means stop.
+"""When an open hand, or both arms, mean stop.
 
 Which way the palm faces does not matter: a camera above or beside a person sees their stop
 edge-on, and a mistake here must not cost a stop.
@@ -7,6 +7,7 @@ edge-on, and a mistake here must not cost a stop.
 import numpy as np
 
 from ispace_hand.frame import finger_directions, finger_reach
+from ispace_hand.person import ELBOWS, EYES, HIPS, SHOULDERS, WRISTS, Person
 from ispace_hand.pointing import elevation
 from ispace_hand.points import TIPS, WRIST, Array, Hand, unit
 from ispace_hand.postures import Posture, Postures
@@ -14,27 +15,61 @@ from ispace_hand.scene import Scene
 
 STOP_DEGREE = 0.4  # lower than a posture needs, and no other posture can outvote it
 _RAISED, _HANGING = 40, -45  # degrees of elevation
+_ARMS_HELD = 0.05  # seconds: a second frame, since the first sight of a body may be a poor one
+_VISIBLE = 0.4  # asked of the elbows, since raised wrists often leave the picture
+_UPRIGHT = 0.15  # metres from hips up to shoulders, which somebody who lies down lacks
 # The least `finger_reach` of each finger, from the index: 85% of a straight one's. That admits
 # 40 degrees at the knuckle and the middle joint, but not the curled finger of `three` or an OK.
 _EXTENDED = 0.85 * np.array([1.7, 1.7, 1.7, 1.6])
 
 
-def stop_cause(frame: Postures, operator: Posture | None, navigating: bool) -> str:
-    """Which hand of the frame says stop, or "". `operator` is the hand that drives, if one does.
+def stop_cause(frame: Postures, operator: Posture | None, navigated_by: int | None) -> str:
+    """Which hand of the frame says stop, or "".
 
-    Idle hands are often open, so other people's must be raised. On the way to a goal the
-    operator lowers their hand and may come back with either, so any open hand could be theirs.
+    `operator` is the hand that drives, if one does. On the way to a goal, `navigated_by` is the id
+    of the person who sent it, or 0 if they cannot be told.
+
+    Idle hands are often open, so other people's must be raised. An operator with a body may
+    lower their hand, and on the way to a goal come back with either one.
     """
-    if operator and _is_open(operator):
+    scene = frame.scene
+    if operator and _is_open(operator) and not (operator.hand.person and _hangs(operator, scene)):
         return "the operator's open hand"
-    if any(is_raised_stop(posture, frame.scene) for posture in frame.postures):
+    if any(is_raised_stop(posture, scene) for posture in frame.postures):
         return "a raised open hand"
-    if navigating and any(
-        _is_open(posture) and elevation(_along(posture.hand), frame.scene.up) > _HANGING
-        for posture in frame.postures
-    ):
-        return "an open hand on the way to the goal"
+    for posture in frame.postures if navigated_by is not None else ():
+        may_be_theirs = not navigated_by or posture.hand.person in (0, navigated_by)
+        if may_be_theirs and _is_open(posture) and not _hangs(posture, scene):
+            return "an open hand on the way to the goal"
     return ""
+
+
+class ArmsUp:
+    """Both hands above the head, anybody's. Bodies are readable where hands are not."""
+
+    def __init__(self) -> None:
+        self._since: dict[int, float] = {}  # by person
+
+    def __call__(self, frame: Postures) -> str:
+        """The cause of a stop, or ""."""
+        self._since = {
+            person.id: min(self._since.get(person.id, frame.t), frame.t)
+            for person in frame.people
+            if _has_arms_up(person, frame.scene)
+        }
+        is_held = any(frame.t - since >= _ARMS_HELD for since in self._since.values())
+        return "both hands above the head" if is_held else ""
+
+
+def _has_arms_up(person: Person, scene: Scene) -> bool:
+    heights = person.joints @ scene.up
+    is_seen = min(person.seen[SHOULDERS].max(), person.seen[ELBOWS].min()) >= _VISIBLE
+    is_upright = heights[SHOULDERS].mean() - heights[HIPS].mean() > _UPRIGHT
+    return bool(is_seen and is_upright and heights[WRISTS].min() > heights[EYES].mean())
+
+
+def _hangs(posture: Posture, scene: Scene) -> bool:
+    return elevation(_along(posture.hand), scene.up) <= _HANGING
 
 
 def is_raised_stop(posture: Posture, scene: Scene) -> bool:

@@ -1,4 +1,7 @@
-"""Follows hands by their 3D position, so that one hand can never pass for another."""
+"""Checks the tracker's ids against 3D positions, so that one hand can never pass for another.
+
+It only ever breaks a trail. Recorded tracks come with no tracker at all.
+"""
 
 from dataclasses import dataclass, field
 from itertools import count
@@ -35,7 +38,7 @@ class Trail:
 
 
 class Follower:
-    """A hand continues a trail only if the finder's id and the 3D position both say so."""
+    """A hand continues a trail only if the tracker's id and the 3D position both say so."""
 
     def __init__(self) -> None:
         self._keys = count(1)
@@ -49,7 +52,7 @@ class Follower:
         self._trails = list(trails)
         for row, trail in enumerate(trails):
             trail.posture = None
-            others = [p.hand.id != trail.hand.id for p in frame.postures]
+            others = [_may_be_confused(trail.hand, p.hand) for p in frame.postures]
             trail.crowded = bool((gaps[row][others] < _TOUCHING).any()) if others else False
         for column, posture in enumerate(frame.postures):
             row = next((i for i, each in enumerate(trails) if each.hand.id == posture.hand.id), -1)
@@ -60,6 +63,13 @@ class Follower:
                 self._trails.remove(trails[row])
             self._trails.append(Trail(next(self._keys), posture.hand, t, posture=posture))
         return self._trails
+
+
+def _may_be_confused(hand: Hand, other: Hand) -> bool:
+    """Not its owner's other hand, nor a stray sighting beside a hand that is on a measured body."""
+    if other.id == hand.id or (hand.person and other.person == hand.person):
+        return False
+    return not (hand.person and hand.measured and not other.measured and not other.person)
 
 
 def _continues(trails: list[Trail], gaps: Array, row: int, column: int, t: float) -> bool:

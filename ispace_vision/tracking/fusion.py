@@ -7,7 +7,7 @@ import numpy as np
 
 from ispace_hand.points import AVERAGE_PALM_LENGTH, Array, length, unit
 from ispace_vision.geometry.camera import Camera
-from ispace_vision.geometry.stereo import PALM_LANDMARKS, Match, View
+from ispace_vision.geometry.stereo import PALM_LANDMARKS, PALM_LENGTH_RANGE, Match, View
 from ispace_vision.sightings import HandSighting
 
 # A view's errors, as standard deviations in metres: small across its rays, large along them.
@@ -43,9 +43,19 @@ class HandFit:
         self._smooth: Array | None = None
         self._smoothed_at = 0.0
 
-    def from_one(self, view: View) -> Array:
-        """The landmarks (21, 3), at the distance that the hand's size implies."""
-        points = view.at_depth(view.depth_for(self.palm))
+    def allows(self, view: View, depth: float) -> bool:
+        """Whether the view, this many metres away, has the size of a hand."""
+        return PALM_LENGTH_RANGE[0] < depth / view.depth_for(1.0) < PALM_LENGTH_RANGE[1]
+
+    def measure_palm(self, view: View, depth: float) -> None:
+        """Takes the hand's size at a known depth into its running mean."""
+        self._add_palm(depth / view.depth_for(1.0))
+
+    def from_one(self, view: View, depth: float | None = None) -> Array:
+        """The landmarks (21, 3), at a measured depth or at the one that the hand's size implies."""
+        if depth:
+            self.measure_palm(view, depth)
+        points = view.at_depth(depth or view.depth_for(self.palm))
         self._measure_bones(points, _WEIGHT_OF_ONE_VIEW)
         self._set_bones(points)
         return points
@@ -70,8 +80,7 @@ class HandFit:
         covariances = np.linalg.inv(weights[0] + weights[1])
         points = (covariances @ (weights @ guesses[..., None]).sum(axis=0))[..., 0]
 
-        self._measurements = min(self._measurements + 1, _MEMORY)
-        self.palm += (match.palm - self.palm) / self._measurements
+        self._add_palm(match.palm)
         self._keep_bones(points, covariances)
         variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
         self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
@@ -87,6 +96,10 @@ class HandFit:
             skeleton = self._smooth + min(share, 1) * change
         self._smooth, self._smoothed_at = skeleton, t
         return skeleton
+
+    def _add_palm(self, palm: float) -> None:
+        self._measurements = min(self._measurements + 1, _MEMORY)
+        self.palm += (palm - self.palm) / self._measurements
 
     def _keep_bones(self, points: Array, covariances: Array) -> None:
         """Moves each bone's ends toward its usual length, mostly where they are least certain."""

@@ -65,7 +65,8 @@ def _verified(track: int, views: list[HandView]) -> list[Group]:
 
 
 def _may_pair(first: HandView, second: HandView) -> bool:
-    return first.owner == second.owner or not (first.owner and second.owner)
+    is_one_wrist = first.owner == second.owner or not (first.owner and second.owner)
+    return is_one_wrist and first.is_trusted and second.is_trusted
 
 
 def _absorbed(pairs: list[Group], alone: list[Group]) -> list[Group]:
@@ -85,7 +86,7 @@ def _absorbed(pairs: list[Group], alone: list[Group]) -> list[Group]:
         assert pair.match
         ratio = view.range_for(pair.match.palm) / along[row, column]
         is_free = column not in taken and all(view.index != each.index for each in pair.views)
-        is_theirs = not view.owner or pair.owners <= {view.owner}
+        is_theirs = view.is_trusted and (not view.owner or pair.owners <= {view.owner})
         if is_free and is_theirs and 1 / _SIZE_RATIO < ratio < _SIZE_RATIO:
             pair.views.append(view)
             pair.tracks += alone[column].tracks

@@ -1,59 +1,21 @@
-"""Hands over time: which one is which, and each one's 3D shape."""
+"""Hands over time: which one is which, and whose. In doubt, a hand gets a new id."""
 
-from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
-from ispace_hand.points import SKELETON_LANDMARKS, Array, Hand, length
-from ispace_vision.tracking.fusion import HandFit
+from ispace_hand.points import length
 from ispace_vision.tracking.hand_groups import Group, grouped
-from ispace_vision.tracking.hand_views import HandView
-from ispace_vision.tracking.outlines import stereo_landmarks
+from ispace_vision.tracking.hand_track import HandTrack, Looks
+from ispace_vision.tracking.hand_views import HandView, Owner
+from ispace_vision.tracking.wrists import Wrists
 
-_REMEMBERED = 0.3  # seconds for which a lost hand keeps its id
-_SAME_PLACE = 0.25  # metres, within which a sighting without a key continues a track
-_CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
-_AIM_ERROR_OF_ONE_VIEW, _AIM_ERROR_OF_OUTLINES = 0.3, 0.15  # radians
-
-
-@dataclass(eq=False)
-class HandTrack:
-    """One hand. Times are in seconds, and points in the first camera's optical frame."""
-
-    id: int
-    group: Group
-    seen_at: float
-    measured_at: float = -np.inf
-    keys: dict[int, int] = field(default_factory=dict)  # by camera
-    fit: HandFit = field(default_factory=HandFit)
-    landmarks: Array = field(default_factory=lambda: np.zeros((21, 3)))
-    hand: Hand | None = None
-
-    def update(self, group: Group, t: float) -> None:
-        """Fits the hand to this moment's views."""
-        self.group, self.seen_at = group, t
-        self.keys |= {view.index: view.sighting.key for view in group.views if view.sighting.key}
-        if group.match:
-            self.measured_at = t
-        best = max(group.views[:2], key=lambda view: view.quality)
-        inferred = [False] * 15
-        if best.sighting.outline:
-            self.landmarks, aim_error = _of_outlines(group, best), _AIM_ERROR_OF_OUTLINES
-            skeleton = self.landmarks[SKELETON_LANDMARKS]
-            inferred = [True] * 15
-            inferred[2::3] = (~best.sighting.outline.shown).tolist()
-        else:
-            self.landmarks, aim_error = self._fused(group)
-            skeleton = self.fit.smoothed(t, self.landmarks[SKELETON_LANDMARKS])
-        measured = t - self.measured_at <= _CARRY_ON
-        self.hand = Hand(self.id, skeleton, measured, aim_error, tuple(inferred))
-
-    def _fused(self, group: Group) -> tuple[Array, float]:
-        if group.match:
-            points = self.fit.from_two([view.view for view in group.views[:2]], group.match)
-            return points, self.fit.aim_error
-        return self.fit.from_one(group.views[0].view), _AIM_ERROR_OF_ONE_VIEW
+_REMEMBERED = 1.0  # seconds for which a hidden hand keeps its id
+_SAME_PLACE = 0.12  # metres from where it was hidden, within which a hand may come back
+# The contour finder follows nothing, so its hands are matched by place from picture to picture.
+_UNFOLLOWED_REACH, _UNFOLLOWED_WITHIN = 0.25, 0.3  # metres; seconds
+_CLAIM = 0.1  # seconds for which a hand must sit on a wrist to be that person's
+_STILL_THEIRS, _KEPT_APART = 0.35, 0.5  # metres from their wrist; seconds further than that
 
 
 class HandTracks:
@@ -62,56 +24,115 @@ class HandTracks:
     def __init__(self) -> None:
         self._ids = count(1)
         self._tracks: dict[int, HandTrack] = {}
+        self._looks: dict[Owner, Looks] = {}  # of the hand that each wrist has carried
 
-    def __call__(self, t: float, views: list[HandView]) -> list[HandTrack]:
+    def __call__(
+        self, t: float, views: list[HandView], wrists: Wrists, is_photo: bool = False
+    ) -> list[HandTrack]:
         """The hands in this moment's views."""
-        tracks = {
-            i: each for i, each in self._tracks.items() if 0 <= t - each.seen_at <= _REMEMBERED
+        self._tracks = {
+            track.id: track
+            for track in self._tracks.values()
+            if 0 <= t - track.seen_at <= _REMEMBERED
         }
-        known = {entry: track.id for track in tracks.values() for entry in track.keys.items()}
+        groups = grouped(*self._by_key(views))
+        self._revive(groups, t)
+        seen = sorted((self._track_of(group, t) for group in groups), key=lambda track: track.id)
+        for track in seen:
+            track.update(wrists.place(track.owner) if track.owner else None)
+        self._give_to_people(seen, wrists, t, patience=0.0 if is_photo else _CLAIM)
+        return seen
+
+    def _by_key(self, views: list[HandView]) -> tuple[dict[int, list[HandView]], list[HandView]]:
+        """The views that each track's cameras have followed, and the rest."""
+        known = {entry: track for track in self._tracks.values() for entry in track.keys.items()}
         continued: dict[int, list[HandView]] = {}
         new = []
         for view in views:
-            if track_id := known.get((view.index, view.sighting.key)):
-                continued.setdefault(track_id, []).append(view)
+            track = known.get((view.index, view.sighting.key))
+            if track:
+                del track.keys[view.index]  # until it is confirmed
+            if track and track.looks.fit(view):
+                continued.setdefault(track.id, []).append(view)
             else:
                 new.append(view)
-        groups = grouped(continued, new)
-        in_view = {(view.index, view.sighting.key) for view in views}
-        for track in tracks.values():
-            track.keys = dict(track.keys.items() - in_view)
-        for group in groups:
-            if not group.tracks and not group.views[0].sighting.key:
-                group.tracks = _nearest(group, tracks, groups)
-        seen = [self._track_of(group, tracks, t) for group in groups]
-        self._tracks = tracks
-        return sorted(seen, key=lambda track: track.id)
+        return continued, new
 
-    def _track_of(self, group: Group, tracks: dict[int, HandTrack], t: float) -> HandTrack:
+    def _revive(self, groups: list[Group], t: float) -> None:
+        """Gives a new hand the id of a hidden one, if it is in its place and looks like it."""
+        hidden = set(self._tracks) - {track_id for group in groups for track_id in group.tracks}
+        found = []
+        for group in (group for group in groups if not group.tracks):
+            is_unfollowed = not group.views[0].sighting.key
+            for track in (self._tracks[track_id] for track_id in sorted(hidden)):
+                is_recent = t - track.seen_at <= _UNFOLLOWED_WITHIN
+                reach = _UNFOLLOWED_REACH if is_unfollowed and is_recent else _SAME_PLACE
+                gap = track.gap(group)
+                if gap < reach and all(map(track.looks.fit, group.views)):
+                    found.append((gap, track.id, group))
+        for _, track_id, group in sorted(found, key=lambda entry: entry[:2]):
+            if track_id in hidden and not group.tracks:
+                hidden.remove(track_id)
+                group.tracks = [track_id]
+
+    def _track_of(self, group: Group, t: float) -> HandTrack:
         if group.tracks:
-            earlier = [tracks.pop(track_id) for track_id in group.tracks]
+            earlier = [self._tracks.pop(track_id) for track_id in group.tracks]
             track = min(earlier, key=lambda each: (-each.measured_at, each.id))
+            track.group, track.seen_at = group, t
         else:
             track = HandTrack(next(self._ids), group, t)
-        tracks[track.id] = track
-        track.update(group, t)
+        self._tracks[track.id] = track
         return track
 
+    def _give_to_people(
+        self, seen: list[HandTrack], wrists: Wrists, t: float, patience: float
+    ) -> None:
+        self._looks = {key: looks for key, looks in self._looks.items() if key in wrists.owners}
+        for track in seen:
+            if track.owner not in wrists.owners:
+                track.owner = None
+        if not seen or not wrists.owners:
+            return
+        gaps = np.array(
+            [wrists.gaps(each.landmarks[0], each.seen_from, each.is_placed) for each in seen]
+        )
+        for track, row, owner in zip(seen, gaps, wrists.sure_owners(gaps), strict=True):
+            if track.owner and row[wrists.owners.index(track.owner)] < _STILL_THEIRS:
+                track.owned_at = t
+            elif t - track.owned_at > _KEPT_APART:
+                track.owner = None
+            if owner != track.claim:
+                track.claim, track.claimed_at = owner, t
+            has_waited = t - track.claimed_at >= patience * (3 if track.owner else 1) - 1e-3
+            if owner and owner != track.owner and has_waited and self._resembles(track, owner):
+                track.owner, track.owned_at = owner, t
+        for owner in {track.owner for track in seen if track.owner}:
+            rivals = [row for row, track in enumerate(seen) if track.owner == owner]
+            nearest = min(rivals, key=lambda row: gaps[row, wrists.owners.index(owner)])
+            for row in rivals:
+                seen[row].owner = owner if row == nearest else None
+            self._looks[owner] = seen[nearest].looks
 
-def _nearest(group: Group, tracks: dict[int, HandTrack], groups: list[Group]) -> list[int]:
-    view = group.views[0]
-    centre = group.centre if group.match else view.camera.centre + view.range_for() * view.ray
-    taken = {track_id for each in groups for track_id in each.tracks}
-    gaps = [
-        (float(length(track.hand.centre - centre)), track.id)
-        for track in tracks.values()
-        if track.hand and track.id not in taken
-    ]
-    return [track_id for gap, track_id in sorted(gaps)[:1] if gap < _SAME_PLACE]
+    def _resembles(self, track: HandTrack, owner: Owner) -> bool:
+        looks = self._looks.get(owner)
+        return looks is None or any(map(looks.fit_in_colour, track.group.views))
 
 
-def _of_outlines(group: Group, best: HandView) -> Array:
-    shapes = [view.shape for view in group.views[:2] if view.shape]
-    if group.match:
-        return stereo_landmarks(shapes, group.views.index(best), group.match)
-    return shapes[0].landmarks()
+def without_echoes(tracks: list[HandTrack]) -> list[HandTrack]:
+    """Leaves out each lone view that is only a poor sight of a hand which others have placed."""
+    placed = [track for track in tracks if track.group.match]
+    return [track for track in tracks if not any(_is_echo(track, other) for other in placed)]
+
+
+def _is_echo(track: HandTrack, of: HandTrack) -> bool:
+    view = track.group.views[0]
+    if (
+        track.group.match
+        or not view.is_trusted
+        or any(view.index == each.index for each in of.group.views)
+    ):
+        return False
+    centre = of.group.centre
+    ratio = view.range_for() / float(length(centre - view.camera.centre))
+    return view.miss(centre) < 2 * _SAME_PLACE and 0.5 < ratio < 2

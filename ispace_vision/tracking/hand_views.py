@@ -9,7 +9,7 @@ import numpy as np
 from ispace_hand.person import Side
 from ispace_hand.points import AVERAGE_PALM_LENGTH, Array, length, unit
 from ispace_vision.geometry.camera import Camera
-from ispace_vision.geometry.stereo import PALM_LANDMARKS, Match, View
+from ispace_vision.geometry.stereo import PALM_LANDMARKS, Match, View, palm_length
 from ispace_vision.sightings import HandSighting
 from ispace_vision.tracking.fusion import view_of
 from ispace_vision.tracking.outlines import LONGEST_PALM, Shape, match_palms
@@ -28,6 +28,7 @@ class HandView:
     t: float
     ray: Array  # unit vector to the palm's middle
     owner: Owner | None = None  # whose wrist it sits on, in this picture
+    is_trusted: bool = True  # False if its camera has moved
 
     @classmethod
     def all_of(
@@ -53,9 +54,8 @@ class HandView:
     @cached_property
     def palm_pixels(self) -> float:
         """The palm's apparent length, whichever way it is turned."""
-        sighting = self.sighting
-        along = np.append(sighting.pixels[9], sighting.depths[9])
-        return float(length(along - np.append(sighting.pixels[0], sighting.depths[0]))) + 1e-6
+        solid = np.column_stack([self.sighting.pixels, self.sighting.depths])
+        return palm_length(solid) + 1e-6
 
     @cached_property
     def quality(self) -> float:

@@ -4,6 +4,7 @@ from itertools import product
 
 from ispace_vision.tracking.hand_groups import Group
 from ispace_vision.tracking.hand_views import HandView, is_hand, match_of
+from ispace_vision.tracking.person_tracks import PersonTrack
 
 SWAPPED = "the cameras are swapped: hands fit only with left and right exchanged. Exchange them."
 KNOCKED = (
@@ -15,19 +16,25 @@ MIS_SCALED = (
     "calibration's scale is wrong or a camera has turned. Run `ispace calibrate` again."
 )
 RIG_FAULTS = (SWAPPED, KNOCKED, MIS_SCALED)
+_SOUND = 0.03  # metres by which the rays to a body may miss its joints
 _PATIENCE = 1.0  # seconds of disagreement, since one view may simply be wrong for a moment
 
 
-def contradiction(groups: list[Group]) -> tuple[list[Group], str]:
+def proves_the_rig(person: PersonTrack) -> bool:
+    """Whether both cameras agree closely on this body."""
+    return len(person.views) > 1 and person.fit is not None and person.fit.misses.max() < _SOUND
+
+
+def contradiction(groups: list[Group], has_sound_body: bool) -> tuple[list[Group], str]:
     """Of a pair of cameras: the lone views that the other one contradicts, and the likely cause."""
     doubted: list[Group] = []
     cause = ""
-    proven = any(group.match for group in groups)
+    proven = has_sound_body or any(group.match for group in groups)
     alone = [[g for g in groups if not g.match and g.views[0].index == side] for side in (0, 1)]
     for pair in product(*alone):
         left, right = (group.views[0] for group in pair)
         match = match_of(left, right)
-        if is_hand(match, left):
+        if is_hand(match, left) or (has_sound_body and (left.owner or right.owner)):
             continue
         if is_hand(match_of(_seen_by(left, right), _seen_by(right, left)), left):
             likely = SWAPPED

@@ -1,0 +1,139 @@
+"""One hand over time: its 3D shape, and what it looks like."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ispace_hand.points import SKELETON_LANDMARKS, Array, Hand, length
+from ispace_vision.geometry.stereo import PALM_LANDMARKS
+from ispace_vision.tracking.fusion import HandFit
+from ispace_vision.tracking.hand_groups import Group
+from ispace_vision.tracking.hand_views import HandView, Owner
+from ispace_vision.tracking.outlines import stereo_landmarks
+
+_CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
+_AIM_ERROR_OF_ONE_VIEW, _AIM_ERROR_OF_OUTLINES = 0.3, 0.15  # radians
+_ALONG_GUESSED = 0.3  # what a metre along the line of sight counts for, where it is a guess
+# A hand that turns from the light changes gradually. From one picture to the next, these
+# mean another hand: a factor in brightness, and a change in any colour's share of it.
+_BRIGHTER, _OTHER_HUE = 1.7, 0.06
+_DARK = 20.0  # grey levels, added so that noise in the dark does not count
+_SURELY_OTHER_SIDE = 0.85  # between two chances of being a right hand
+
+
+@dataclass(eq=False)
+class Looks:
+    """How a hand last appeared in each camera, by the camera's index."""
+
+    colours: dict[int, Array] = field(default_factory=dict)
+    rights: dict[int, float] = field(default_factory=dict)
+
+    def note(self, view: HandView) -> None:
+        """Takes a view of the hand."""
+        self.colours[view.index] = view.sighting.colour
+        self.rights[view.index] = view.sighting.right
+
+    def fit(self, view: HandView) -> bool:
+        """Whether the view could be of the same hand."""
+        right = self.rights.get(view.index, 0.5)
+        return abs(view.sighting.right - right) < _SURELY_OTHER_SIDE and self.fit_in_colour(view)
+
+    def fit_in_colour(self, view: HandView) -> bool:
+        """Whether the view could be of the same skin, or glove."""
+        if view.index not in self.colours:
+            return True
+        before, now = self.colours[view.index] + _DARK, view.sighting.colour + _DARK
+        hue = np.abs(now / now.sum() - before / before.sum()).max()
+        return bool(1 / _BRIGHTER < now.sum() / before.sum() < _BRIGHTER and hue < _OTHER_HUE)
+
+
+@dataclass(eq=False)
+class HandTrack:
+    """Times are in seconds, and points in the first camera's optical frame."""
+
+    id: int
+    group: Group
+    seen_at: float
+    measured_at: float = -np.inf
+    keys: dict[int, int] = field(default_factory=dict)  # by camera
+    looks: Looks = field(default_factory=Looks)
+    fit: HandFit = field(default_factory=HandFit)
+    landmarks: Array = field(default_factory=lambda: np.zeros((21, 3)))
+    skeleton: Array = field(default_factory=lambda: np.zeros((16, 3)))  # smoothed
+    aim_error: float = 0.0
+    is_placed: bool = False  # its distance is measured on the hand itself
+    owner: Owner | None = None
+    owned_at: float = -np.inf  # when it was last near that wrist
+    claim: Owner | None = None  # the wrist that it sits on now
+    claimed_at: float = -np.inf
+
+    @property
+    def best(self) -> HandView:
+        """The view that reads it best."""
+        return max(self.group.views[:2], key=lambda view: view.quality)
+
+    @property
+    def seen_from(self) -> Array:
+        """The centre of that view's camera."""
+        return self.best.camera.centre
+
+    def hand(self) -> Hand:
+        """The hand as it was last seen."""
+        inferred = [False] * 15
+        if outline := self.best.sighting.outline:
+            inferred = [True] * 15
+            inferred[2::3] = (~outline.shown).tolist()
+        person, side = self.owner or (0, 0)
+        measured = self.seen_at - self.measured_at <= _CARRY_ON
+        fields = (measured, self.aim_error, tuple(inferred), person, int(side))
+        return Hand(self.id, self.skeleton, *fields)
+
+    def gap(self, group: Group) -> float:
+        """Metres from where it was last seen to the hand of these views."""
+        centre = self.landmarks[PALM_LANDMARKS].mean(axis=0)
+        if group.match and self.is_placed:
+            return float(length(group.centre - centre))
+        view = group.views[0]
+        along = view.range_for(self.fit.palm) - float(length(centre - view.camera.centre))
+        return float(np.hypot(view.miss(centre), _ALONG_GUESSED * along))
+
+    def update(self, wrist: Array | None) -> None:
+        """Fits the hand to its `group`. `wrist` is its owner's, if that was measured."""
+        for view in self.group.views:
+            self.looks.note(view)
+            if view.sighting.key:
+                self.keys[view.index] = view.sighting.key
+        depth = self.best.sighting.distance
+        has_depth = bool(depth) and self.best.is_trusted and self.fit.allows(self.best.view, depth)
+        self.is_placed = self.group.match is not None or has_depth
+        if self.is_placed or (wrist is not None and self._sits_at(wrist)):
+            self.measured_at = self.seen_at
+        if self.best.shape:
+            self.landmarks = self._of_outlines(depth if has_depth else None)
+            self.skeleton, self.aim_error = (
+                self.landmarks[SKELETON_LANDMARKS],
+                _AIM_ERROR_OF_OUTLINES,
+            )
+            return
+        if match := self.group.match:
+            views = [view.view for view in self.group.views[:2]]
+            self.landmarks = self.fit.from_two(views, match)
+            self.aim_error = self.fit.aim_error
+        else:
+            self.landmarks = self.fit.from_one(self.best.view, depth if has_depth else None)
+            self.aim_error = _AIM_ERROR_OF_ONE_VIEW
+        self.skeleton = self.fit.smoothed(self.seen_at, self.landmarks[SKELETON_LANDMARKS])
+
+    def _sits_at(self, wrist: Array) -> bool:
+        """Takes the hand's size from the distance of its body's wrist, if a hand can have it."""
+        view, depth = self.best.view, float(self.best.camera.to_own_frame(wrist)[2])
+        if not (self.best.is_trusted and self.fit.allows(view, depth)):
+            return False
+        self.fit.measure_palm(view, depth)
+        return True
+
+    def _of_outlines(self, depth: float | None) -> Array:
+        shapes = [view.shape for view in self.group.views[:2] if view.shape]
+        if self.group.match:
+            return stereo_landmarks(shapes, self.group.views.index(self.best), self.group.match)
+        return shapes[0].landmarks(depth)
