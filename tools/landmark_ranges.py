@@ -7,8 +7,9 @@ from ispace.sim.poses import any_angles
 from ispace_vision.geometry.camera import Camera
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.network_files import network_folder
-from ispace_vision.learned.networks import LANDMARK_FILE, load_openvino
+from ispace_vision.learned.networks import HAND
 from ispace_vision.learned.quantising import RANGES_FILE, convolutions
+from ispace_vision.learned.runtime import load_openvino
 from tools.renders import photograph
 
 _RENDERS = 200
@@ -17,7 +18,7 @@ _RENDERS = 200
 def main() -> None:
     """Writes the lowest and highest value of each channel that enters each convolution."""
     openvino, rng = load_openvino(), np.random.default_rng(0)
-    model = openvino.Core().read_model(network_folder() / LANDMARK_FILE)
+    model = openvino.Core().read_model(network_folder() / HAND.file)
     inputs = openvino.Model(
         [layer.input_value(0) for layer in convolutions(model)], model.get_parameters()
     )

@@ -10,7 +10,7 @@ from ispace.cli.options import PATH, chosen_profile
 @click.command("fetch-models")
 @click.argument("folder", required=False, type=PATH)
 def fetch_models(folder: Path | None) -> None:
-    """Fetch the two hand networks ahead of first use.
+    """Fetch the hand and body networks ahead of first use.
 
     With FOLDER they go there, for a robot with no network: copy the folder over, and name it in
     ISPACE_MODELS.

@@ -9,6 +9,7 @@ from ispace_vision.contour.silhouettes import Silhouette, silhouettes
 from ispace_vision.input.frames import Picture
 from ispace_vision.sightings import Attention, HandSighting, Outline, Sightings
 from ispace_vision.skin import SkinModel
+from ispace_vision.surface import with_surface
 
 _ADAPT_EVERY, _ADAPTATION = 0.3, 0.3  # seconds; the share of the histogram that is replaced
 
@@ -31,12 +32,12 @@ class ContourFinder:
             # Only fingers prove a patch to be the operator's skin.
             for patch in [patch for patch, hand in found if _fingers(hand) >= 2][:1]:
                 self._skin.adapt(patch.picture, patch.mask, _ADAPTATION)
-        return Sightings(picture.t, hands=tuple(hand for _, hand in found))
+        return Sightings(picture.t, hands=tuple(with_surface(hand, picture) for _, hand in found))
 
     def in_photo(self, picture: Picture, attention: Attention) -> Sightings:
         """What is in a picture that stands alone. Beside fingers, a fist is more likely a face."""
         skin = SkinModel.for_photo(_reduced(picture.image))
-        hands = [hand for _, hand in _hands(picture.image, skin)]
+        hands = [with_surface(hand, picture) for _, hand in _hands(picture.image, skin)]
         return Sightings(picture.t, hands=tuple([h for h in hands if _fingers(h)] or hands[:1]))
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ispace_hand.points import Array, unit
+from ispace_hand.points import Array, length, unit
 
 # The landmarks that stay put when fingertips move, so that a crop does not pump with them.
 _STEADY = np.array([0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18])
@@ -40,8 +40,13 @@ class Crop:
         middle[1] += 0.1 * (high[1] - low[1])
         return cls(middle @ axes, 2.0 * float((high - low).max()), tuple(up))
 
+    @classmethod
+    def around_body(cls, hips: Array, top: Array) -> "Crop":
+        """The framing that the body network expects. `top` is as high as raised arms reach."""
+        return cls(hips, max(2.5 * float(length(top - hips)), 1.0), tuple(unit(top - hips)))
+
     @cached_property
-    def _axes(self) -> Array:
+    def axes(self) -> Array:
         """Columns: the crop's right and down, in the image."""
         x, y = self.up
         right = -1 if self.mirrored else 1
@@ -54,16 +59,16 @@ class Crop:
 
     def to_image(self, points: Array, resolution: int) -> Array:
         """Points (n, 2) of the cut-out, in the image."""
-        return np.asarray((points / resolution - 0.5) * self.side @ self._axes.T + self.centre)
+        return np.asarray((points / resolution - 0.5) * self.side @ self.axes.T + self.centre)
 
     def from_image(self, pixels: Array, resolution: int) -> Array:
         """The inverse of `to_image`."""
-        return np.asarray(((pixels - self.centre) @ self._axes / self.side + 0.5) * resolution)
+        return np.asarray(((pixels - self.centre) @ self.axes / self.side + 0.5) * resolution)
 
     def cut(self, image: Array, resolution: int) -> Array:
         """The region as an upright square image. Beyond the image, its edge is repeated."""
         to_image = np.empty((2, 3))
-        to_image[:, :2] = self._axes * (self.side / resolution)
+        to_image[:, :2] = self.axes * (self.side / resolution)
         to_image[:, 2] = self.to_image(np.full(2, 0.5), resolution)
         return cv2.warpAffine(
             image,
@@ -73,6 +78,21 @@ class Crop:
             borderMode=cv2.BORDER_REPLICATE,
         )
 
+    def overlaps(self, image: Array) -> bool:
+        """Whether some of it may lie within the image."""
+        size = np.array(image.shape[1::-1])
+        return bool((np.abs(self.centre - size / 2) < (size + self.side) / 2).all())
+
     def shows_same_hand(self, other: "Crop") -> bool:
         """Whether two hand crops are nearly in the same place."""
         return bool(np.hypot(*(self.centre - other.centre)) < 0.25 * max(self.side, other.side))
+
+
+def tiles(size: Array, side: float) -> list[Crop]:
+    """Windows that cover an image of this width and height, and overlap by a quarter or more."""
+    counts = np.ceil(np.maximum(size - side, 0) / (0.75 * side)).astype(int) + 1
+    xs, ys = (
+        np.linspace(side / 2, extent - side / 2, count) if count > 1 else [extent / 2]
+        for extent, count in zip(size, counts, strict=True)
+    )
+    return [Crop(np.array([x, y]), side) for x in xs for y in ys]

@@ -6,13 +6,16 @@ from itertools import count
 import numpy as np
 
 from ispace_vision.input.frames import Picture, size_of
+from ispace_vision.learned.bodies import Bodies
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.flow import FollowedHand
-from ispace_vision.learned.networks import HandReading, Networks
+from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.new_hands import settle, spot
+from ispace_vision.learned.readings import HandReading
 from ispace_vision.learned.search import SearchPlan
 from ispace_vision.learned.stills import hands_in_still
 from ispace_vision.sightings import Attention, HandSighting, Sightings
+from ispace_vision.surface import with_surface
 
 _STILL_THERE = 0.5  # presence
 _KEEP_LOST = 0.3  # seconds for which a lost hand is sought where it was, under its old key
@@ -40,6 +43,7 @@ class LearnedFinder:
         self._keys = count(1)
         self._hands: list[_Hand] = []
         self._plan = SearchPlan(1)
+        self._bodies = Bodies(networks, self._keys)
         self._previous: Picture | None = None
         self._retry_at = self._wanted_since = -np.inf
 
@@ -49,8 +53,10 @@ class LearnedFinder:
         is_next = last and last.image.shape == picture.image.shape
         if not (last and is_next and 0 <= picture.t - last.t <= _MAX_GAP):
             self._hands, self._plan, self._retry_at = [], SearchPlan(1), -np.inf
+            self._bodies = Bodies(self._networks, self._keys)
         for hand in list(self._hands):
             self._follow(hand, picture, attention)
+        self._bodies.update(picture, attention, self._crops())
         windows = self._plan.windows(picture.t, [picture.image], [self._crops()], attention.alert)
         for _, window in windows:
             self._adopt(picture, self._spot(picture, window))
@@ -65,6 +71,7 @@ class LearnedFinder:
     def in_photo(self, picture: Picture, attention: Attention) -> Sightings:
         """What is in a picture that stands alone."""
         self._hands, self._previous = [], None
+        self._bodies = Bodies(self._networks, self._keys)
         self._adopt(picture, hands_in_still(self._networks, picture.image))
         self._seek_expected(picture, attention)
         return self._sightings(picture)
@@ -117,9 +124,10 @@ class LearnedFinder:
             if followed := hand.followed:
                 hand.crop, hand.seen_at = followed.crop, picture.t
                 age = picture.t - followed.looked_at
-                hands.append(replace(followed.sighting, key=hand.key, age=age))
+                sighting = replace(followed.sighting, key=hand.key, age=age)
+                hands.append(with_surface(sighting, picture))
         self._hands = [hand for hand in self._hands if picture.t - hand.seen_at <= _KEEP_LOST]
-        return Sightings(picture.t, hands=tuple(hands))
+        return Sightings(picture.t, self._bodies.sightings(picture), tuple(hands))
 
 
 def _is_due(key: int, followed: FollowedHand, t: float, attention: Attention) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
-from ispace_vision.learned.networks import HandReading
+from ispace_vision.learned.readings import HandReading
 
 _SIDE = 64  # pixels of the patch that is compared
 _FLOW: dict[str, Any] = {
@@ -20,6 +20,14 @@ _FLOW: dict[str, Any] = {
 _MISMATCH = 0.05  # crop sides of doubt for a patch that differs by the hand's own contrast
 _BENT = 0.03  # crop sides by which a landmark may stray from the rest before a new look
 _ADRIFT, _LOST = 0.04, 0.12  # crop sides of typical doubt, and of movement, that the flow can bear
+
+
+def flow(before: Array, after: Array, start: Array, guess: Array) -> tuple[Array, Array, Array]:
+    """Where the points `start` went, whether each was found, and its mismatch in grey levels."""
+    reached, found, mismatch = cv2.calcOpticalFlowPyrLK(
+        before, after, start, guess, **_FLOW, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
+    )
+    return reached, found[:, 0] == 1, mismatch[:, 0]
 
 
 class FollowedHand:
@@ -43,18 +51,12 @@ class FollowedHand:
 
         The flow always starts from the image that the network saw, so errors do not pile up.
         """
-        self._reached, found, mismatch = cv2.calcOpticalFlowPyrLK(
-            self._patch,
-            self._cut(image),
-            self._start,
-            self._reached,
-            **_FLOW,
-            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-        )
+        patch = self._cut(image)
+        self._reached, found, mismatch = flow(self._patch, patch, self._start, self._reached)
         moved = (self._reached - self._start) / _SIDE
         shift = np.sort(moved, axis=0)[len(moved) // 2]
-        doubt = length(moved - shift) + mismatch[:, 0] * (_MISMATCH / self._contrast)
-        doubt[found[:, 0] == 0] = _BENT
+        doubt = length(moved - shift) + mismatch * (_MISMATCH / self._contrast)
+        doubt[~found] = _BENT
         ranked = np.sort(doubt)
         self.strain = float(ranked[-2]) / _BENT  # one landmark alone may sit on the background
         self.lost = ranked[len(ranked) // 2] > _ADRIFT or abs(shift).max() > _LOST

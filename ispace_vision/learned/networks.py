@@ -1,154 +1,132 @@
-"""The palm detector and the landmark network, on OpenVINO."""
+"""The four networks: a detector and a landmark network, for hands and for bodies."""
 
-import os
-import sys
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import cv2
 import numpy as np
 
-from ispace_hand.points import Array
+from ispace_hand.person import MIRRORED
+from ispace_hand.points import Array, length
+from ispace_vision.input.frames import size_of
 from ispace_vision.learned.crops import Crop
-from ispace_vision.learned.quantising import quantise
-from ispace_vision.sightings import HandSighting
+from ispace_vision.learned.readings import BodyReading, HandReading
+from ispace_vision.learned.runtime import Network, Spec
 
-PALM_FILE = "palm_detection_full.tflite"
-LANDMARK_FILE = "hand_landmark_full.tflite"
+PALM = Spec("palm_detection_full.tflite", warmth=0.7, bright_share=0.75, middle=0.25)
+HAND = Spec("hand_landmark_full.tflite", 0.15, bright_share=0.75, middle=0.25, quantised=True)
+# Dark clothes are not dim light, so bodies are metered on the brighter part of a wider middle.
+PERSON = Spec("pose_detection.tflite", warmth=0.15, bright_share=0.25, middle=0.75, black=-1.0)
+BODY = Spec(
+    "pose_landmark_full.tflite",
+    warmth=0.15,
+    bright_share=0.25,
+    middle=0.75,
+    # Landmarks, presence and metric shape. The mask and the heat map would cost half as much again.
+    outputs=("Identity", "Identity_1", "Identity_4"),
+)
 
-_PALM_SIDE, _LANDMARK_SIDE = 192, 224
-# Lenient, because the landmark network has the last word; and the detector hardly trusts grey.
-_PALM_SCORE, _PALM_SCORE_IN_GREY = 0.4, 0.04
-_PALMS_PER_WINDOW = 4
-_PALM_WARMTH, _LANDMARK_WARMTH = 0.7, 0.15  # the share of red that is added to dark greys
-_DIM = 100  # grey level
+# Lenient, because the landmark networks have the last word; and the palm detector distrusts grey.
+_PALM_SCORE, _PALM_SCORE_IN_GREY, _PERSON_SCORE = 0.4, 0.04, 0.45
+_PALMS_PER_WINDOW, _PEOPLE_PER_WINDOW = 4, 10
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
-
-
-@dataclass(frozen=True, eq=False)
-class HandReading(HandSighting):
-    """A sighting, as the landmark network gives it."""
-
-    @cached_property
-    def crop(self) -> Crop:
-        """Where to look for this hand next."""
-        return Crop.around_landmarks(self.pixels)
+# Rows of the body network's 39 points: our joints; each hand's little and index knuckle; and the
+# middle of the hips and a point above the head, which frame the body.
+_JOINTS = np.array([0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28])
+_KNUCKLES = np.array([[17, 19], [18, 20]])
+_FRAMING = np.array([33, 34])
 
 
 class Networks:
-    """Both networks, on one thread each. Images are BGR."""
+    """Images are BGR."""
 
     def __init__(self, folder: Path, precision: str = "auto") -> None:
-        self._palm = _Network(folder / PALM_FILE, precision, _PALM_WARMTH)
-        self._landmarks = _Network(folder / LANDMARK_FILE, precision, _LANDMARK_WARMTH)
-        self._anchors = np.concatenate([_grid(24, 2), _grid(12, 6)])
+        self._palm = Network(folder, PALM, precision)
+        self._hand = Network(folder, HAND, precision)
+        self._person = Network(folder, PERSON, precision)
+        self._body = Network(folder, BODY, precision)
+        self._palm_anchors = _anchors(self._palm.side, {24: 2, 12: 6})
+        self._person_anchors = _anchors(self._person.side, {28: 2, 14: 2, 7: 6})
+
+    @property
+    def passes(self) -> dict[str, int]:
+        """How often each network has run."""
+        named = {"palm": self._palm, "hand": self._hand, "person": self._person, "body": self._body}
+        return {name: network.passes for name, network in named.items()}
 
     def palms(self, image: Array, window: Crop) -> list[Crop]:
         """A crop around each likely hand in the window, likeliest first."""
-        boxes, logits = self._palm(window, image)
-        boxes, logits = boxes.reshape(-1, 9, 2), logits.ravel()
+        outputs, side = self._palm(window, image), self._palm.side
         score = _PALM_SCORE_IN_GREY if self._palm.saw_grey else _PALM_SCORE
-        likely = np.flatnonzero(logits > np.log(score / (1 - score)))
-        likely = likely[np.argsort(-logits[likely])]
-        crops: list[Crop] = []
-        while len(likely) and len(crops) < _PALMS_PER_WINDOW:
-            # Rows of a box: centre, size, wrist, index, middle, ring and little knuckle, thumb.
-            points = boxes[likely] + self._anchors[likely, None]
-            size = float(boxes[likely[0], 1].max())
-            same = np.linalg.norm(points[:, 0] - points[0, 0], axis=1) <= 0.5 * abs(size)
-            centre, wrist, knuckle = window.to_image(points[same].mean(0)[[0, 2, 4]], _PALM_SIDE)
-            crops.append(Crop.around_palm(centre, size * window.side / _PALM_SIDE, knuckle - wrist))
-            likely = likely[~same]
-        return crops
+        crops = []
+        # Rows of a box: centre, size, wrist, index, middle, ring and little knuckle, thumb.
+        for _, size, points in _detections(outputs, self._palm_anchors, score):
+            centre, wrist, knuckle = window.to_image(points[[0, 2, 4]], side)
+            crops.append(Crop.around_palm(centre, size * window.side / side, knuckle - wrist))
+        return crops[:_PALMS_PER_WINDOW]
 
     def landmarks(self, image: Array, crop: Crop) -> HandReading:
         """The hand in the crop, which should hold it upright with a margin."""
-        raw, presence, *_ = self._landmarks(crop, image)
+        raw, presence, handedness, _ = self._hand(crop, image)
         points = raw.reshape(21, 3).astype(float)
-        pixels = crop.to_image(points[:, :2], _LANDMARK_SIDE)
-        depths = points[:, 2] * crop.side / _LANDMARK_SIDE / _DEPTH_SCALE
-        return HandReading(pixels, depths, float(presence[0, 0]))
+        pixels = crop.to_image(points[:, :2], self._hand.side)
+        depths = points[:, 2] * crop.side / self._hand.side / _DEPTH_SCALE
+        right = float(handedness[0, 0])
+        return HandReading(
+            pixels, depths, float(presence[0, 0]), right=1 - right if crop.mirrored else right
+        )
+
+    def people(self, image: Array, window: Crop) -> list[tuple[float, Crop]]:
+        """The score and crop of each likely person in the window, likeliest first."""
+        outputs = self._person(window, image)
+        # Rows of a box: the face's centre and size, the hips, a point above the head, and two more.
+        return [
+            (score, Crop.around_body(*window.to_image(points[2:4], self._person.side)))
+            for score, _, points in _detections(outputs, self._person_anchors, _PERSON_SCORE)
+        ][:_PEOPLE_PER_WINDOW]
+
+    def body(self, image: Array, crop: Crop) -> BodyReading:
+        """The body in the crop, which should hold it upright with its hips in the middle."""
+        raw, presence, metric = self._body(crop, image)
+        points = raw.reshape(-1, 5).astype(float)  # x, y, z, and the logits of unhidden and in crop
+        pixels = crop.to_image(points[:, :2], self._body.side)
+        joints = _JOINTS[MIRRORED] if crop.mirrored else _JOINTS
+        knuckles = _KNUCKLES[::-1] if crop.mirrored else _KNUCKLES
+        inside = ((pixels[joints] >= 0) & (pixels[joints] < size_of(image))).all(axis=1)
+        shape = metric.reshape(-1, 3)[joints].astype(float)
+        shape[:, :2] = shape[:, :2] @ crop.axes.T
+        return BodyReading(
+            pixels[joints],
+            inside * _sigmoid(points[joints, 3:].min(axis=1)),
+            shape,
+            pixels[knuckles].mean(axis=1),
+            float(presence[0, 0]),
+            Crop.around_body(*pixels[_FRAMING]),
+        )
 
 
-class _Network:
-    """A compiled network whose input buffer crops are written straight into."""
-
-    def __init__(self, path: Path, precision: str, warmth: float) -> None:
-        self._sepia = _sepia(warmth)
-        self._request = _compile(path, precision).create_infer_request()
-        self.saw_grey = False  # in the last crop
-        self._input = self._request.get_input_tensor().data[0]
-        self._outputs = [tensor.data for tensor in self._request.output_tensors]
-
-    def __call__(self, crop: Crop, image: Array) -> list[Array]:
-        rgb = cv2.cvtColor(crop.cut(image, len(self._input)), cv2.COLOR_BGR2RGB)
-        # Both networks lose hands in dim light and dark hands before bright walls, so lift those.
-        start, step = len(rgb) * 3 // 8, len(rgb) // 32
-        middle = rgb[start:-start:step, start:-start:step]
-        levels = np.sort(middle.max(axis=2), axis=None)
-        level = int(levels[len(levels) // 4]) + 1
-        if level < _DIM:
-            rgb = cv2.LUT(rgb, _lift(level))
-        self.saw_grey = bool((middle[..., 0] == middle[..., 2]).all())
-        if self.saw_grey:
-            rgb = cv2.LUT(rgb, self._sepia)
-        np.multiply(rgb, np.float32(1 / 255), out=self._input)
-        self._request.infer(share_outputs=True)
-        return self._outputs
+def _detections(
+    outputs: list[Array], anchors: Array, least: float
+) -> Iterator[tuple[float, float, Array]]:
+    """The score, size and points of each box above `least`, averaged with those it overlaps."""
+    boxes, logits = outputs[0].reshape(len(anchors), -1, 2), outputs[1].ravel()
+    likely = np.flatnonzero(logits > np.log(least / (1 - least)))
+    likely = likely[np.argsort(-logits[likely])]
+    while len(likely):
+        points = boxes[likely] + anchors[likely, None]
+        size = float(boxes[likely[0], 1].max())
+        same = length(points[:, 0] - points[0, 0]) <= 0.5 * abs(size)
+        yield float(_sigmoid(logits[likely[0]])), size, points[same].mean(axis=0)
+        likely = likely[~same]
 
 
-def load_openvino() -> Any:
-    """The module, imported without its model converter, which would send a telemetry event."""
-    sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
-    import openvino
-    import openvino.opset13
-
-    return openvino
+def _sigmoid(logits: Array) -> Array:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
-@cache
-def _compile(path: Path, precision: str) -> Any:
-    openvino = load_openvino()
-    core = openvino.Core()
-    model = core.read_model(path)
-    fast = precision == "auto" and _has_bf16(core)
-    if fast and path.name == LANDMARK_FILE:
-        quantise(openvino, model)
-    settings = {
-        "INFERENCE_NUM_THREADS": 1,
-        "ENABLE_CPU_PINNING": False,
-        "INFERENCE_PRECISION_HINT": "bf16" if fast else "f32",
-    }
-    return core.compile_model(model, "CPU", settings)
-
-
-def _has_bf16(core: Any) -> bool:
-    """Every processor with bf16 also has the int8 instructions that do not saturate."""
-    # OpenVINO reports the processor's abilities even when this variable forbids their use.
-    is_held_back = os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper().startswith(("SSE", "AVX2"))
-    return not is_held_back and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-
-
-@cache
-def _lift(level: int) -> Array:
-    """A tone curve that takes `level` to _DIM, and keeps black and white."""
-    gain = min(_DIM * (255 - level) / (level * (255 - _DIM)), 12)
-    levels = np.arange(256)
-    return np.asarray(np.rint(255 * gain * levels / (255 + (gain - 1) * levels)), np.uint8)
-
-
-def _sepia(warmth: float) -> Array:
-    """An RGB table that gives greys the hue of skin, without which the networks miss many hands.
-
-    Highlights stay neutral: they are mostly walls, and the hand has to differ from something.
-    """
-    levels = np.arange(256)[:, None, None]
-    tint = warmth * (1 - levels / 255) * np.array([1, -1 / 3, -1])
-    return np.asarray(np.rint(levels * (1 + tint)), np.uint8)
-
-
-def _grid(cells: int, anchors_per_cell: int) -> Array:
-    steps = (np.arange(cells) + 0.5) * _PALM_SIDE / cells
-    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).repeat(anchors_per_cell, 0)
+def _anchors(side: int, anchors_per_cell: dict[int, int]) -> Array:
+    """The pixel of each of a detector's boxes, given its grids by their cells along a side."""
+    grids = []
+    for cells, repeats in anchors_per_cell.items():
+        steps = (np.arange(cells) + 0.5) * side / cells
+        grids.append(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).repeat(repeats, 0))
+    return np.concatenate(grids)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
-from ispace_vision.learned.networks import HandReading, Networks
+from ispace_vision.learned.networks import Networks
+from ispace_vision.learned.readings import HandReading
 
 PROMISING = 0.3  # the presence that earns a second look
 _SURE = 0.75  # the presence that a new hand needs; a tracked one needs less

@@ -7,8 +7,9 @@ import numpy as np
 
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
-from ispace_vision.learned.networks import HandReading, Networks
+from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.new_hands import PROMISING
+from ispace_vision.learned.readings import HandReading
 
 # Zoom, turn in degrees, and mirroring. The network's mistakes change with these; a hand does not.
 _LOOKS = ((1.0, 0, True), (1.2, 12, False), (1.2, -12, True), (1.0, -20, False), (1.4, 0, True))

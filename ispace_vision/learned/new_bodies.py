@@ -1,0 +1,90 @@
+"""Finds new people in one window, and tells them from things that only look like people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ispace_hand.person import EARS, HIPS, SHOULDERS
+from ispace_hand.points import Array, length
+from ispace_vision.learned.crops import Crop
+from ispace_vision.learned.networks import Networks
+from ispace_vision.learned.readings import VISIBLE, BodyReading
+
+_PROMISING, _SURE = 0.5, 0.9  # presence
+_AGREEMENT = 0.06  # metres by which two looks at a body may differ
+_SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
+_SAME_CROP, _NEAR_CROP = 0.1, 0.3  # crop sides
+_CONVINCING = 0.76  # the detector's score; on lone hands and arms it reached 0.71
+_SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
+_TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
+
+
+def spot_bodies(
+    networks: Networks, image: Array, window: Crop, known: Sequence[BodyReading]
+) -> list[BodyReading]:
+    """The people in the window, other than the `known` ones."""
+    found: list[BodyReading] = []
+    for score, crop in networks.people(image, window):
+        taken = [*known, *found]
+        if any(_is_near(crop, body.crop, _SAME_CROP) for body in taken):
+            continue
+        if score < _CONVINCING and not _convinces_close_up(networks, image, crop):
+            continue
+        if body := settle_body(networks, image, crop, taken):
+            found.append(body)
+    return found
+
+
+def settle_body(
+    networks: Networks, image: Array, crop: Crop, known: Sequence[BodyReading]
+) -> BodyReading | None:
+    """Looks at a roughly placed crop until a look agrees with its mirror image.
+
+    The network finds a body in a coat or a lone arm, but seldom the same one twice.
+    """
+    last = networks.body(image, crop)
+    for mirrored in (True, False):
+        if last.presence < _PROMISING or any(is_same_body(last, body) for body in known):
+            return None
+        body = networks.body(image, last.crop.varied(1, 0, mirrored))
+        if min(last.presence, body.presence) >= _SURE and body.gap(last) < _AGREEMENT:
+            is_new = not any(is_same_body(body, other) for other in known)
+            return body if is_new and is_in_view(body) else None
+        last = body
+    return None
+
+
+def is_same_body(first: BodyReading, second: BodyReading) -> bool:
+    """Whether two readings of one picture are one person."""
+    return first.gap(second) < _SAME_BODY
+
+
+def is_in_view(body: BodyReading) -> bool:
+    """Whether enough of it shows. The network makes up a whole body around an arm."""
+    shown = body.visibility >= VISIBLE
+    has_trunk = shown[SHOULDERS].all() and shown[HIPS].all()
+    has_bust = shown[SHOULDERS].any() and shown[EARS].any()
+    return bool(body.scale >= _SMALLEST and (has_trunk or has_bust))
+
+
+def crop_around_joints(pixels: Array) -> Crop:
+    """The framing for a body whose 17 joints are expected at these pixels."""
+    hips, shoulders = pixels[HIPS].mean(axis=0), pixels[SHOULDERS].mean(axis=0)
+    return Crop.around_body(hips, hips + _TO_TOP * (shoulders - hips))
+
+
+def _convinces_close_up(networks: Networks, image: Array, crop: Crop) -> bool:
+    """Framed well, a person scores far higher than before, and a lone hand or a chair does not."""
+    chest = crop.centre + np.multiply(crop.up, 0.15 * crop.side)
+    return any(
+        score >= _CONVINCING and _is_near(crop, other, _NEAR_CROP)
+        for score, other in networks.people(image, Crop(chest, 0.8 * crop.side, mirrored=True))
+    )
+
+
+def _is_near(first: Crop, second: Crop, sides: float) -> bool:
+    ends = [
+        np.array([crop.centre, crop.centre + np.multiply(crop.up, crop.side / 3)])
+        for crop in (first, second)
+    ]
+    return bool(length(ends[0] - ends[1]).max() < sides * min(first.side, second.side))

@@ -1,0 +1,53 @@
+"""What the landmark networks give: sightings that also say where to look next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ispace_hand.person import EARS, SHOULDERS
+from ispace_hand.points import Array, length
+from ispace_vision.learned.crops import Crop
+from ispace_vision.sightings import HandSighting
+
+VISIBLE = 0.5  # the visibility of a joint that is more than a guess
+_CROP_METRES = 2.05  # the side of a body's crop, in any pose
+
+
+@dataclass(frozen=True, eq=False)
+class HandReading(HandSighting):
+    """A sighting, as the landmark network gives it."""
+
+    @cached_property
+    def crop(self) -> Crop:
+        """Where to look for this hand next."""
+        return Crop.around_landmarks(self.pixels)
+
+
+@dataclass(frozen=True, eq=False)
+class BodyReading:
+    """A body, as the body network gives it. The first three fields are `BodySighting`'s."""
+
+    pixels: Array
+    visibility: Array
+    shape: Array
+    knuckles: Array  # (2, 2) pixels of the left and the right hand; rough
+    presence: float  # 0 to 1
+    crop: Crop  # where to look for this body next
+
+    @property
+    def scale(self) -> float:
+        """Pixels per metre, for a body of average size."""
+        return self.crop.side / _CROP_METRES
+
+    @cached_property
+    def bust(self) -> Array:
+        """The middles of the head and of the shoulders, (2, 2).
+
+        They have no left and right, which the network sometimes swaps on somebody's back.
+        """
+        return np.asarray(self.pixels[np.array([EARS, SHOULDERS])].mean(axis=1))
+
+    def gap(self, other: "BodyReading") -> float:
+        """Metres in the picture between the heads and shoulders of two readings."""
+        return float(length(self.bust - other.bust).mean()) / max(self.scale, other.scale)
