@@ -225,3 +225,42 @@ def test_a_mistake_in_a_script_is_named():
     person.walk_to(2, 2, 5)
     with pytest.raises(ValueError, match="time order"):
         person.turn_to(90, 4)
+
+
+def test_an_arm_can_be_scripted_in_any_order():
+    person = Character(1, 1, body=Body())
+    person.lower(5)
+    person.show("fist", 2)
+    assert [person.at(t).doing["right"] for t in (1, 3, 6)] == ["hang", "fist", "hang"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_camera_draws_people_who_are_anywhere_even_on_top_of_it():
+    rng = np.random.default_rng(0)
+    places = [((3, 2.5, 2.7), (3, 2.5, 0)), ((3, 2.5, 1.4), (6, 2.5, 1.4))]
+    places += [(rng.uniform((1, 1, 0.2), (5, 4, 2.7)), (3, 2.5, 1)) for _ in range(14)]
+    room = furnished_room(rig_in_map([looking(*place) for place in places], lens((160, 120), 100)))
+    renderer = Renderer(room, EXACT)
+    seen = drawn = 0
+    for index, (position, _) in enumerate(places):
+        empty = renderer.render(index, []).depth
+        for spot in (position[:2], position[:2] + rng.normal(0, 0.3, 2), (3.6, 2.5)):
+            person = Character(*spot, rng.uniform(0, 360), seed=index)
+            person.arms_up(0)
+            pose = person.at(0.3)
+            picture = renderer.render(index, [pose])
+            sight = sights(room, index, [pose])[0]
+            columns, rows = np.rint(sight.pixels[sight.seen]).astype(int).T
+            seen += len(rows)
+            drawn += np.count_nonzero(picture.depth[rows, columns] != empty[rows, columns])
+    assert seen > 150
+    assert drawn > 0.9 * seen
+
+
+def test_a_walk_ends_at_its_last_waypoint_whatever_it_interrupts():
+    rng = np.random.default_rng(0)
+    person = Character(1, 1)
+    for t in np.cumsum(rng.uniform(0, 3, 100)):
+        waypoints = rng.uniform(0, rng.choice([0.3, 5]), (rng.integers(1, 4), 2))
+        arrived = person.walk(waypoints.tolist(), t, speed=rng.uniform(0.5, 3))
+        assert person.at(arrived).position[:2] == pytest.approx(waypoints[-1], abs=0.06)

@@ -6,15 +6,18 @@ So one description serves both arms.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from ispace.sim.poses import any_angles, posture_angles
 from ispace.sim.room.body import FOREARM, UPPER_ARM
-from ispace.sim.room.kinematics import bend, cross, direction, ease, square_to
+from ispace.sim.room.kinematics import bend, cross, direction, ease, facing, square_to
 from ispace.sim.room.timeline import Wobble
+from ispace_hand.joints import Build, landmarks
 from ispace_hand.points import Array
 
 # A reach is an array (5, 3) in the arm frame. Its rows: the
@@ -91,6 +94,7 @@ class Arm:
         loose = np.array([[32, 18, 15, 10], *[[splay, 5, 5, 3] for splay in (-3, 0, 3, 6)]])
         self._relaxed = (1 - curl) * loose + curl * posture_angles("fist")
         self._spoken = np.array([(any_angles(rng) + self._relaxed) / 2 for _ in range(13)])
+        self._thumb_turn = rng.uniform(15, 65)  # degrees inward from straight ahead, for thumb_up
 
     def perform(self, acts: list[tuple[Act, float]], now: Situation) -> tuple[Array, Array, Array]:
         """The elbow and wrist (2, 3), the hand's axes and the fingers' angles."""
@@ -132,6 +136,15 @@ class Arm:
             self._postures[name] = posture_angles(name, rng)
         return self._postures[name]
 
+    @cached_property
+    def _thumb_upright(self) -> Array:
+        """The fingers' and palm's directions for a fist on its side, with the thumb standing up."""
+        forearm = facing(-self._thumb_turn, bow=-15)
+        axes = _axes(forearm[:, 0], -forearm[:, 1])
+        points = landmarks(self._posture("thumb_up"), Build())
+        turn, _ = Rotation.align_vectors([_UP], [axes @ (points[4] - points[2])])
+        return np.asarray(turn.apply(axes.T[1:]))
+
     def _resting(self, name: str, now: Situation) -> Array:
         reach = _REACHES[name].copy()
         if name == "hang":
@@ -144,8 +157,8 @@ class Arm:
 
     def _showing(self, act: Act, t: float) -> Array:
         reach = _REACHES[act.place].copy()
-        if act.name == "thumb_up":  # the forearm turns, so that it is the thumb that stands up
-            reach[[FINGERS, PALM]] = (0.5, -0.6, 0.6), (-0.7, -0.6, 0)
+        if act.name == "thumb_up":
+            reach[[FINGERS, PALM]] = self._thumb_upright
         sway = self._sway.at(t)
         reach[WRIST] += 0.045 * self._habit[0] + 0.008 * sway[:3]
         # Nobody holds a hand quite square or still. Degrees of lean, tilt and twist:

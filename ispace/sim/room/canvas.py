@@ -54,9 +54,9 @@ class Canvas:
         # Upright, so that a standing person fills their drawing.
         down = square_to(ahead, np.array([0, 0.01, 0]) - up)
         axes = np.array([cross(down, ahead), down, ahead])
-        # A lens stretches what is far from its axis.
         per_pixel = min(grain.per_pixel, grain.per_metre * middle[2] / camera.focal)
-        focal = float(per_pixel * camera.focal / ahead[2])  # a numpy one would widen float32
+        # A lens stretches what is far from its axis. A numpy scalar would widen float32 images.
+        focal = float(per_pixel * camera.focal / ahead[2])
 
         ends = solid[:, :8].reshape(-1, 4)
         ends[:, :3] = ends[:, :3] @ axes.T
@@ -149,8 +149,10 @@ def _blurred(
         kernel = np.zeros(2 * half[::-1] + 1, np.float32)
         np.add.at(kernel, (rows, columns), 1 / len(steps))
         colours = cv2.filter2D(colours, -1, kernel, borderType=cv2.BORDER_CONSTANT)
-    if per_pixel > 1.3:
+    if per_pixel > 1.3:  # a pixel gathers several cells
         colours = cv2.GaussianBlur(colours, (3, 3), 0.4 * per_pixel)
+    elif per_pixel < 0.7:  # a cell spans several pixels, and its corners would show
+        colours = cv2.GaussianBlur(colours, (3, 3), 0.6)
     reach = 2 * np.ceil(abs(streak[::-1]) / 2).astype(int) + 3
     grown = cv2.erode(surface, np.ones(reach, np.uint8))
     cv2.copyTo(surface, (surface < raster.FAR).view(np.uint8), grown)

@@ -61,6 +61,7 @@ _HAIR: dict[str, list[Row]] = {
     "long": [*_CAP, (-0.025, 0.028, 0.03, 0.062, -0.05, 0.04, -0.14, 0.045)],
 }
 _HAND_PARTS = ENDS.max(axis=1) < 23  # later points are the loose hand's forearm
+_PALM_BONES = np.flatnonzero(np.isin(ENDS[:, 0], (21, 0, 22)) & (ENDS[:, 1] > 1) & _HAND_PARTS)
 _TIPS = np.array([4, 8, 12, 16, 20])
 _CREASES = np.array([6, 7, 10, 11, 14, 15, 18, 19])
 
@@ -87,6 +88,9 @@ def hand(pose: Pose, side: str) -> Array:
     points = flesh_points(figure)
     colour = np.array(body.gloves or body.hand.skin, float)
     ends, radii = points[ENDS[_HAND_PARTS]], size * RADII[_HAND_PARTS]
+    # Without flesh between its bones, the back of a fist is ribbed and reads as straight fingers.
+    ends = np.vstack([ends, (ends[_PALM_BONES[:-1]] + ends[_PALM_BONES[1:]]) / 2])
+    radii = np.vstack([radii, radii[_PALM_BONES[:-1]]])
     if body.gloves:
         return _capsules(ends, radii + 0.001, colour)
     # Fingers bend about the axis across the palm, so this takes a bone to its palm side.

@@ -1,6 +1,7 @@
 """Things that vary with time, and can be read at any time in any order."""
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -17,15 +18,22 @@ class Timeline(Generic[Value]):
     def __init__(self, first: Value) -> None:
         self._starts = [-np.inf]
         self._changes = [(first, 0.0)]
+        self._repeats: list[tuple[float, Value, float]] = []  # changes to what was so already
 
     def change(self, value: Value, t: float, seconds: float) -> float:
         """Begins a change at `t`, and returns when it is complete. A repeat changes nothing."""
         index = bisect_right(self._starts, t)
         present, its_seconds = self._changes[index - 1]
         if present == value:
+            insort(self._repeats, (t, value, seconds), key=itemgetter(0))
             return max(t, self._starts[index - 1] + its_seconds)
         self._starts.insert(index, t)
         self._changes.insert(index, (value, seconds))
+        # What was a repeat may be a change now.
+        following = bisect_right(self._repeats, t, key=itemgetter(0))
+        if following < len(self._repeats):
+            later, repeated, later_seconds = self._repeats.pop(following)
+            self.change(repeated, later, later_seconds)
         return t + seconds
 
     def at(self, t: float) -> list[tuple[Value, float]]:
@@ -33,7 +41,7 @@ class Timeline(Generic[Value]):
         mixture = []
         remaining = 1.0
         index = bisect_right(self._starts, t)
-        while remaining > 0:
+        while remaining > 1e-9:  # not 0, or rounding could leave a finished change unfinished
             index -= 1
             value, seconds = self._changes[index]
             share = ease((t - self._starts[index]) / seconds) if seconds else 1.0

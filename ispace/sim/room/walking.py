@@ -11,7 +11,7 @@ _STEP = 0.02  # seconds
 _ACCELERATION = 1.6  # m/s²
 _TURN_RATE = 200.0  # degrees a second at most
 _TURN_GAIN = 7.0  # per second
-_PASSED, _ARRIVED = 0.3, 0.01  # metres from a waypoint, and from the last one
+_PASSED, _ARRIVED = 0.3, 0.02  # metres from a waypoint, and from the last one
 _FACED = 0.2  # degrees
 
 
@@ -41,6 +41,8 @@ class Route:
         """Walks through the waypoints, halts, and turns to `heading`. Returns when that is done."""
         if not 0 < speed < math.inf:
             raise ValueError(f"a walking speed must be above 0 m/s, not {speed}")
+        if not all(math.isfinite(value) for spot in waypoints for value in spot):
+            raise ValueError(f"waypoints must be finite, not {waypoints}")
         if t < self._starts[-1]:
             raise ValueError(
                 f"walks and turns are scripted in time order: {t} s is before {self._starts[-1]} s"
@@ -48,7 +50,7 @@ class Route:
         plan = [self.at(t)]
         for number, waypoint in enumerate(waypoints, start=1):
             is_last = number == len(waypoints)
-            while math.dist(plan[-1][:2], waypoint) > (_ARRIVED if is_last else _PASSED):
+            while not _has_reached(plan[-1], waypoint, is_last):
                 plan.append(_toward(plan[-1], waypoint, speed, is_last))
         while plan[-1].speed > 0:
             plan.append(_advance(plan[-1], 0.0, 0.0))
@@ -77,6 +79,14 @@ def bearing(stance: Stance, spot: Spot) -> float:
 
 def _turn_to(heading: float, stance: Stance) -> float:
     return math.remainder(heading - stance.heading, 360)
+
+
+def _has_reached(stance: Stance, spot: Spot, halting: bool) -> bool:
+    distance = math.dist(stance[:2], spot)
+    if not halting:
+        return distance < _PASSED
+    braking_distance = stance.speed**2 / (2 * _ACCELERATION)
+    return max(distance, braking_distance) < _ARRIVED
 
 
 def _toward(stance: Stance, spot: Spot, speed: float, halting: bool) -> Stance:
