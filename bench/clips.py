@@ -6,19 +6,20 @@ from itertools import islice
 import numpy as np
 
 from bench import DATA
-from ispace.files.calibration import read_calibration
 from ispace.files.media import Video, in_step
+from ispace.files.rooms import pair_room
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.performance import Cue, as_frame, perform
 from ispace.sim.studio import Studio, stereo_rig
-from ispace_vision.input.intake import Intake
+from ispace_vision.input.optics import Optics
+from ispace_vision.input.room import Medium
 
 
 def video_clip(paths, calibration=None, limit=None):
-    intake = Intake(read_calibration(calibration), len(paths))
+    optics = Optics(pair_room(paths, Medium.FILE, calibration))
     frames = in_step([Video(path) for path in paths])
-    return [intake.frame(t, images) for t, images in islice(frames, limit)]
+    return [optics.frame(t, images) for t, images in islice(frames, limit)]
 
 
 def desk():

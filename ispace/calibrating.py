@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ispace.files.media import Video, in_step, is_photo, photos_in, read_photo
+from ispace.files.media import Video, in_step, photos_in, read_photo
+from ispace.files.source_kinds import is_photo
 from ispace.files.webcams import webcam_images
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array, length

@@ -35,9 +35,8 @@ def replay(moments: Iterable[Moment], pipeline: Pipeline) -> Iterator[Outcome]:
         start = moment.hands.t if start is None else start
         postures = pipeline.name(moment.hands)
         decision = pipeline.commander(postures)
-        yield Outcome(
-            moment, postures, decision, result_of(index, moment.hands.t - start, decision)
-        )
+        result = result_of(index, moment.hands.t - start, postures, decision)
+        yield Outcome(moment, postures, decision, result)
     if start is None:
         raise InputError("the recording has no frames. Check that it is the right file.")
 
@@ -80,8 +79,9 @@ def bag_sink(path: Path, storage: str) -> Iterator[Sink]:
         bag.begin(moment.hands.t)
         if moment.label != label:
             bag.label(label := moment.label)
-        if moment.frame:
-            bag.frame(moment.frame)
+        if moment.frame and moment.room:
+            bag.pictures(moment.room, moment.frame.rig, moment.pictures)
+            bag.begin(moment.hands.t)
         else:
             bag.hands(moment.hands)
         bag.result(outcome.result)

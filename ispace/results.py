@@ -10,11 +10,15 @@ import numpy as np
 from ispace.files.documents import naming_errors
 from ispace_gestures.commander import Decision
 from ispace_hand.errors import InputError
+from ispace_hand.person import Person
+from ispace_hand.points import Array
+from ispace_hand.postures import Posture, Postures
+from ispace_hand.scene import Scene
 
 Result = dict[str, Any]
 
 FORMAT_VERSION = 1  # a line with no `version` has version 1
-_EXACT = ("frame", "posture", "gesture", "movement", "armed")
+_EXACT = ("frame", "posture", "gesture", "movement", "armed", "operator", "robot")
 # Wide enough for another processor's rounding. `reason` is prose, and is not compared.
 TOLERANCES = {
     "t": 0.002,
@@ -24,9 +28,11 @@ TOLERANCES = {
     "angular": 0.1,
     "goal": 0.1,
 }
+_LISTS = ("people", "hands")
+_ENTRY_TOLERANCES = {"position": 0.05, "heading": 10.0, "centre": 0.01}  # metres and degrees
 
 
-def result_of(frame: int, t: float, decision: Decision) -> Result:
+def result_of(frame: int, t: float, postures: Postures, decision: Decision) -> Result:
     """One frame's line."""
     subject = decision.subject
     return {
@@ -42,7 +48,34 @@ def result_of(frame: int, t: float, decision: Decision) -> Result:
         "linear": round(decision.velocity[0], 4),
         "angular": round(decision.velocity[1], 4),
         "goal": [round(value, 3) for value in decision.goal] if decision.goal else None,
+        "people": [_person(person, postures.scene) for person in postures.people],
+        "hands": [_hand(posture, postures.scene) for posture in postures.postures],
+        "operator": decision.operator or None,
+        "robot": None,
     }
+
+
+def _person(person: Person, scene: Scene) -> Result:
+    return {
+        "id": int(person.id),
+        "position": _rounded(scene.to_map(person.position)),
+        "heading": round(person.heading(scene.camera_to_map), 1),
+    }
+
+
+def _hand(posture: Posture, scene: Scene) -> Result:
+    hand = posture.hand
+    return {
+        "id": int(hand.id),
+        "person": int(hand.person) or None,
+        "posture": posture.name,
+        "centre": _rounded(scene.to_map(hand.centre)),
+        "measured": bool(hand.measured),
+    }
+
+
+def _rounded(point: Array) -> list[float]:
+    return [round(float(value), 3) for value in point]
 
 
 def read_results(path: Path) -> Iterator[Result]:
@@ -55,7 +88,7 @@ def read_results(path: Path) -> Iterator[Result]:
                 result = json.loads(line)
             except (ValueError, RecursionError):
                 result = None
-            if not isinstance(result, dict) or not result.keys() & {*_EXACT, *TOLERANCES}:
+            if not isinstance(result, dict) or not result.keys() & {*_EXACT, *TOLERANCES, *_LISTS}:
                 raise InputError(f"line {number} is not a line of `replay`. Make it with --output.")
             if result.get("version", FORMAT_VERSION) != FORMAT_VERSION:
                 raise InputError(f"line {number} has a newer format. Upgrade ispace.")
@@ -97,7 +130,31 @@ def _difference(found: Result, expected: Result | None) -> str:
             return f"{place}: points differ by {gap:.4f} m, and {TOLERANCES[key]} m is allowed"
         if not gap <= TOLERANCES.get(key, 0):
             return f"{place}: {key} is {json.dumps(ours)}, and {json.dumps(theirs)} was expected"
+    for key in _LISTS:
+        ours, theirs = found[key], expected.get(key, found[key])
+        if not _lists_agree(ours, theirs):
+            return f"{place}: {key} are {json.dumps(ours)}, and {json.dumps(theirs)} were expected"
     return ""
+
+
+def _lists_agree(ours: list[Result], theirs: Any) -> bool:
+    if not isinstance(theirs, list) or len(ours) != len(theirs):
+        return False
+    return all(map(_entries_agree, ours, theirs))
+
+
+def _entries_agree(ours: Result, theirs: Any) -> bool:
+    if not isinstance(theirs, dict):
+        return False
+    for key in ours.keys() & theirs.keys():
+        if ours[key] == theirs[key]:
+            continue
+        gap = _gap(ours[key], theirs[key])
+        if key == "heading":
+            gap = abs((gap + 180) % 360 - 180)
+        if key not in _ENTRY_TOLERANCES or not gap <= _ENTRY_TOLERANCES[key]:
+            return False
+    return True
 
 
 def _gap(ours: Any, theirs: Any) -> float:

@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from ispace.tracking import RoomTracking
 from ispace_hand.points import Array
 from ispace_hand.scene import Hands
 from ispace_vision.contour.finder import ContourFinder
 from ispace_vision.geometry.camera import Camera
 from ispace_vision.geometry.rig import Rig
-from ispace_vision.input.frames import Frame, size_of
+from ispace_vision.input.frames import Frame, Picture, size_of
 from ispace_vision.input.freezing import FreezeWatch
 from ispace_vision.learned.finder import LearnedFinder
 from ispace_vision.learned.network_files import network_folder
 from ispace_vision.learned.networks import Networks
-from ispace_vision.sightings import Attention, Finder
+from ispace_vision.sightings import Attention, Finder, Sightings
 from ispace_vision.tracking.tracker import Tracker
 
 _PHOTO_FOCAL_LENGTH = 3.0  # of the long side
@@ -30,26 +30,56 @@ def finder_maker(finder: str, precision: str) -> Callable[[], Finder]:
     return partial(LearnedFinder, Networks(network_folder(), precision))
 
 
+class Finders:
+    """Each camera's finder, and the watch for its freezing."""
+
+    def __init__(self, finder: str, precision: str) -> None:
+        self._finders: dict[int, Finder] = defaultdict(finder_maker(finder, precision))
+        self._freezes: dict[int, FreezeWatch] = defaultdict(FreezeWatch)
+
+    def __getitem__(self, camera: int) -> Finder:
+        return self._finders[camera]
+
+    def look(
+        self, camera: int, name: str, picture: Picture, attention: Attention
+    ) -> tuple[Sightings, str]:
+        """What is in the camera's next picture, and any complaint about it."""
+        is_frozen = self._freezes[camera].is_frozen(picture)
+        complaint = f"the {name} camera repeats one picture" if is_frozen else ""
+        return self._finders[camera](picture, attention), complaint
+
+
 class Vision:
-    """Frames in, people and hands out: each camera's finder, and the tracker."""
+    """Pictures in, people and hands out: each camera's finder, and the tracker."""
 
     def __init__(
         self, finder: str = "learned", precision: str = "auto", alert: Callable[[], bool] = bool
     ) -> None:
         """`alert` tells whether the robot may be moving, when new hands must be seen soonest."""
         self.alert = alert
-        self._finders: dict[int, Finder] = defaultdict(finder_maker(finder, precision))
-        self._tracker = Tracker()
-        self._freezes = FreezeWatch()
+        self.tracking = RoomTracking(())
+        self._finders = Finders(finder, precision)
 
     def __call__(self, frame: Frame) -> Hands:
         """The people and hands in the next frame of a stream."""
-        seen = {
-            index: self._finders[index](picture, self._tracker.attention(index, self.alert()))
-            for index, picture in frame.pictures.items()
-        }
-        hands, frozen = self._tracker(frame.t, frame.rig, seen), self._freezes.fault(frame)
-        return replace(hands, fault=frozen) if frozen else hands
+        for camera, picture in frame.pictures.items():
+            self._look(camera, picture, frame.rig)
+        hands = self.tracking.hands(frame.rig)
+        assert hands, "pictures with one stamp always make a moment"
+        return hands
+
+    def add(self, camera: int, picture: Picture, rig: Rig) -> Hands | None:
+        """Takes one camera's next picture. Returns the moment that it completes, if it does."""
+        self._look(camera, picture, rig)
+        return self.tracking.hands(rig)
+
+    def _look(self, camera: int, picture: Picture, rig: Rig) -> None:
+        if (names := rig.names[: len(rig.cameras)]) != self.tracking.names:
+            self.tracking = RoomTracking(names)
+        attention = self.tracking.tracker.attention(camera, self.alert())
+        sightings, complaint = self._finders.look(camera, names[camera], picture, attention)
+        has_depth = picture.depth is not None
+        self.tracking.gatherer.add(camera, picture.t, sightings, has_depth, complaint)
 
     def in_still(self, frame: Frame) -> Hands:
         """The people and hands in a frame that stands alone."""

@@ -46,7 +46,7 @@ def live(cameras: tuple[str, ...], **settings: Any) -> None:
 
 
 for _name in reversed(PARAMETERS):
-    if _name not in ("profile", "left_camera", "right_camera"):
+    if _name not in ("profile", "room", "left_camera", "right_camera"):
         parameter_option(_name)(live)
 
 

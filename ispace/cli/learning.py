@@ -45,7 +45,7 @@ def record(
     from ispace.cli.hands import feed_hands
     from ispace.training.recording import recording_into
 
-    check_outputs([output], sources, options["calibration"])
+    check_outputs([output], sources, options)
     with recording_into(chosen_profile(), label, person, output) as recording:
         feed_hands(sources, options, namespace, recording.label, seconds, recording.add)
     if not recording.hands:
@@ -78,7 +78,7 @@ def train(
     from ispace.training.jobs import train_and_keep
 
     profile = chosen_profile()
-    check_outputs([output], datasets, options["calibration"], profile.recordings)
+    check_outputs([output], datasets, options, profile.recordings)
     with progress_bar() as progress:
         outcome, message = train_and_keep(
             profile,
@@ -116,7 +116,7 @@ def evaluate(
     from ispace_fuzzy.weights import model_id
 
     profile = chosen_profile()
-    check_outputs([picture], datasets, options["calibration"], weights, profile.recordings)
+    check_outputs([picture], datasets, options, weights, profile.recordings)
     network = read_weights(weights) if weights else profile.network()
     fim = Fim(profile.modelbase(network))
     with counter("hands") as tick:

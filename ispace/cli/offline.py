@@ -50,7 +50,7 @@ def replay(
     from ispace_vision.tracking.rig_check import RIG_FAULTS
 
     profile = chosen_profile()
-    check_outputs([output, video, bag], sources, options["calibration"], expect, profile.recordings)
+    check_outputs([output, video, bag], sources, options, expect, profile.recordings)
     comparison = Comparison(expect) if expect else None
     pipeline = Pipeline(profile)
     outcomes = replaying.replay(

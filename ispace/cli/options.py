@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -43,7 +43,7 @@ def chosen_profile() -> "Profile":
 def check_outputs(
     outputs: Sequence[Path | None],
     sources: Sequence[Path],
-    calibration: Path | None,
+    options: Mapping[str, Any],
     *others: Path | None,
 ) -> None:
     """Refuses outputs that would harm what a command reads, the profile and the networks too."""
@@ -53,7 +53,8 @@ def check_outputs(
     from ispace.sources import files_read
     from ispace_vision.learned.network_files import network_files
 
-    inputs = [*files_read(sources, calibration), *chosen_profile().files(), *network_files()]
+    read = files_read(sources, options["calibration"], options["room"])
+    inputs = [*read, *chosen_profile().files(), *network_files()]
     refuse_overwriting([*inputs, *others], outputs)
 
 
@@ -76,7 +77,7 @@ def source_options(command: F) -> F:
     topic = click.option(
         "--topic", "topics", multiple=True, help="A bag's image topic: left, then again for right."
     )
-    for name in ("precision", "finder", "calibration"):
+    for name in ("precision", "finder", "calibration", "room"):
         command = parameter_option(name)(command)
     return topic(command)
 

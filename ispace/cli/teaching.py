@@ -113,7 +113,7 @@ def compare(
     from ispace_fuzzy.fim import Fim
 
     profile = chosen_profile()
-    check_outputs([plot], datasets, options["calibration"], profile.recordings)
+    check_outputs([plot], datasets, options, profile.recordings)
     fim, moving = Fim(profile.modelbase()), moving_postures(profile.gesturebase())
     with progress_bar() as progress:
         hands = load_dataset(

@@ -40,7 +40,7 @@ def camera_topics(types: Mapping[str, str], chosen: Sequence[str] = ()) -> list[
     if not pictures and not chosen:
         raise InputError(f"the bag has no camera images. Record those too. It has {listing}.")
     found = [by_name[topic.strip("/")] for topic in chosen] or _guess(pictures)
-    return [CameraTopics(topic, _info_for(topic, types)) for topic in found]
+    return [CameraTopics(topic, info_for(topic, types)) for topic in found]
 
 
 def _guess(pictures: list[str]) -> list[str]:
@@ -63,7 +63,8 @@ def _camera_of(topic: str) -> str:
     return topic.removesuffix("/compressed").rpartition("/")[0]
 
 
-def _info_for(image: str, types: Mapping[str, str]) -> str | None:
+def info_for(image: str, types: Mapping[str, str]) -> str | None:
+    """The topic of the CameraInfo beside these images, if the bag has it."""
     camera = _camera_of(image)
     infos = [topic for topic, kind in types.items() if kind == CAMERA_INFO]
     return next((topic for topic in infos if _camera_of(topic) == camera), None)

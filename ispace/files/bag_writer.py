@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,14 +30,19 @@ from ispace.files.atomic import (
     unwritable,
     writing_to,
 )
+from ispace.files.bags import FORMAT_KEY, FORMAT_VERSION
 from ispace.files.placement import PLACEMENT_FILE, placement_text
+from ispace.files.rooms import room_text
+from ispace.files.source_kinds import ROOM_FILE
 from ispace_hand.errors import InputError
+from ispace_hand.points import Array
 from ispace_hand.scene import Hands
-from ispace_vision.geometry.camera_info import CameraInfo, infos_from_rig
-from ispace_vision.geometry.rig import Placement, Rig
-from ispace_vision.input.frames import Frame
+from ispace_vision.geometry.camera_info import CameraInfo, info_from_lens, infos_from_rig
+from ispace_vision.geometry.rig import Rig
+from ispace_vision.input.frames import Picture
+from ispace_vision.input.room import Room
 
-FORMAT_VERSION = 1
+_FORMAT_WITHOUT_A_ROOM = 1  # which every release reads
 SKELETON_TOPIC = "/skeleton"  # a track's hand: the wrist and the 15 points as a PoseArray
 _FOREVER = QosTime(2**31 - 1, 2**32 - 1)
 _RELIABLE = Qos(
@@ -57,12 +62,13 @@ class BagWriter:
     """Inputs go on the topics that the nodes read. Results go under recorded/, which none reads."""
 
     def __init__(self, writer: Writer, path: Path) -> None:
-        self.placement: Placement | None = None  # of the last frame
+        self.companions: dict[str, str] = {}  # the text of each file that goes beside the messages
         self._writer = writer
         self._path = path
         self._store = get_typestore(Stores.ROS2_JAZZY)
         self._connections: dict[str, Any] = {}
-        self._infos: tuple[Rig, list[CameraInfo]] | None = None
+        self._rig: Rig | None = None
+        self._infos: list[CameraInfo] = []
         self._stamp = self._recorded_at = self._shift = 0  # nanoseconds
 
     def begin(self, t: float) -> None:
@@ -72,19 +78,40 @@ class BagWriter:
         self._shift = max(self._shift, self._recorded_at - self._stamp)
         self._recorded_at = max(self._recorded_at, self._stamp + self._shift)
 
-    def frame(self, frame: Frame) -> None:
-        """Writes the images without loss, each after its CameraInfo."""
-        if self._infos is None or self._infos[0] is not frame.rig:
-            self._infos = frame.rig, infos_from_rig(frame.rig)
-            self.placement = frame.rig.placement
-        for side, (image, info) in enumerate(zip(frame.images, self._infos[1], strict=True)):
-            header, (width, height) = self._header(side), info.size
+    def pictures(self, room: Room, rig: Rig, pictures: Iterable[tuple[int, Picture]]) -> None:
+        """Writes the cameras' pictures without loss, each after its CameraInfo and its depth."""
+        if rig is not self._rig:
+            self._describe(room, rig)
+        for index, picture in pictures:
+            self.begin(picture.t)
+            image_topic, depth_topic = topics.camera_topics(room.cameras[index], relayed=True)
+            header, info = self._header(room.cameras[index].ros_name), self._infos[index]
             matrices = [np.array(numbers, float) for numbers in (info.d, info.k, info.r, info.p)]
             whole = self._new("sensor_msgs/RegionOfInterest", 0, 0, 0, 0, False)
-            fields = (header, height, width, info.model, *matrices, 0, 0, whole)
-            self._write(f"/{topics.INFOS[side]}", "sensor_msgs/CameraInfo", *fields)
-            pixels = (header, height, width, "bgr8", 0, 3 * width, image.reshape(-1))
-            self._write(f"/{topics.IMAGES[side]}", "sensor_msgs/Image", *pixels)
+            fields = (header, *info.size[::-1], info.model, *matrices, 0, 0, whole)
+            self._write(f"/{topics.info_topic(image_topic)}", "sensor_msgs/CameraInfo", *fields)
+            if picture.depth is not None:
+                self._image(depth_topic, header, picture.depth.astype("<u2"), "16UC1")
+            self._image(image_topic, header, picture.image, "bgr8")
+
+    def _describe(self, room: Room, rig: Rig) -> None:
+        self._rig = rig
+        if room.pair:
+            self._infos = infos_from_rig(rig)
+            self.companions = {PLACEMENT_FILE: placement_text(rig.placement)}
+            return
+        self._infos = [info_from_lens(camera) for camera in rig.cameras]
+        sources = []
+        for camera in room.cameras:
+            image, depth = topics.camera_topics(camera, relayed=True)
+            sources.append({"source": f"/{image}"} | ({"depth": f"/{depth}"} if depth else {}))
+        self.companions = {ROOM_FILE: room_text(rig, sources)}
+
+    def _image(self, topic: str, header: Any, image: Array, encoding: str) -> None:
+        height, width = image.shape[:2]
+        data = image.reshape(-1).view(np.uint8)
+        fields = (header, height, width, encoding, 0, len(data) // height, data)
+        self._write(f"/{topic}", "sensor_msgs/Image", *fields)
 
     def hands(self, hands: Hands) -> None:
         """Writes the raised hand, for a source that has no images."""
@@ -92,7 +119,8 @@ class BagWriter:
         upright = self._new("geometry_msgs/Quaternion", 0.0, 0.0, 0.0, 1.0)
         points = [self._new("geometry_msgs/Point", *point) for point in skeleton]
         poses = [self._new("geometry_msgs/Pose", point, upright) for point in points]
-        self._write(SKELETON_TOPIC, "geometry_msgs/PoseArray", self._header(0), poses)
+        header = self._header(topics.SIDES[0])
+        self._write(SKELETON_TOPIC, "geometry_msgs/PoseArray", header, poses)
 
     def label(self, label: str) -> None:
         """Writes the label of what follows."""
@@ -105,9 +133,9 @@ class BagWriter:
         angular = self._new("geometry_msgs/Vector3", 0.0, 0.0, result["angular"])
         self._write("/recorded/cmd_vel", "geometry_msgs/Twist", linear, angular)
 
-    def _header(self, side: int) -> Any:
+    def _header(self, camera: str) -> Any:
         stamp = self._new("builtin_interfaces/Time", *divmod(self._stamp, 10**9))
-        return self._new("std_msgs/Header", stamp, f"{topics.SIDES[side]}_optical_frame")
+        return self._new("std_msgs/Header", stamp, f"{camera}_optical_frame")
 
     def _new(self, kind: str, *fields: Any) -> Any:
         return self._store.types[kind.replace("/", "/msg/")](*fields)
@@ -143,13 +171,14 @@ def writing_bag(path: Path, storage: str) -> Iterator[BagWriter]:
         opened = stack.enter_context(ExitStack())
         with _storing(path):
             opened.enter_context(writer)
-        writer.set_custom_data("ispace_format", str(FORMAT_VERSION))
         bag = BagWriter(writer, path)
         yield bag
+        version = FORMAT_VERSION if ROOM_FILE in bag.companions else _FORMAT_WITHOUT_A_ROOM
+        writer.set_custom_data(FORMAT_KEY, str(version))
         with _storing(path):
             opened.close()
-            if bag.placement:
-                (draft / PLACEMENT_FILE).write_text(placement_text(bag.placement), "utf-8")
+            for name, text in bag.companions.items():
+                (draft / name).write_text(text, "utf-8")
             for file in draft.iterdir():
                 sync(file)
             if target.exists():

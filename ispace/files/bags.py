@@ -13,6 +13,8 @@ from rosbags.typesys import Stores, get_typestore
 from ispace.files.cut_mcap import CutMcap
 from ispace_hand.errors import InputError
 
+FORMAT_KEY, FORMAT_VERSION = "ispace_format", 2  # in the metadata of the bags that we write
+
 
 class _Whole:
     """A bag, or one file of it, that was closed properly."""
@@ -39,6 +41,7 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         self.path = path.parent if path.name == "metadata.yaml" else path
+        _check_format(self.path)
         with self._explained():
             self._parts = _open(self.path)
         self.types = {topic: kind for part in self._parts for topic, kind in part.types.items()}
@@ -73,6 +76,17 @@ class Bag:
                 f"{self.path} cannot be read as a rosbag2 ({error}). Name the bag's folder, or "
                 "its .mcap or .db3 file."
             ) from error
+
+
+def _check_format(path: Path) -> None:
+    metadata = (path if path.is_dir() else path.parent) / "metadata.yaml"
+    try:
+        found = re.search(rf"{FORMAT_KEY}: *['\"]?(\d+)", metadata.read_text("utf-8", "replace"))
+    except OSError:
+        return
+    version = int(found[1]) if found else 1
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} has a newer format. Upgrade ispace.")
 
 
 def _open(path: Path) -> list[_Whole | CutMcap]:

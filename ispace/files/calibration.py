@@ -21,10 +21,11 @@ from ispace_vision.geometry.camera_info import (
     CameraInfo,
     checked_camera,
     checked_rotation,
+    info_from_lens,
     infos_from_rig,
     rig_from_infos,
 )
-from ispace_vision.geometry.rig import Calibration, Rig
+from ispace_vision.geometry.rig import Calibration, Placement, Rig
 
 _SUFFIXES = (".yaml", ".yml", ".xml", ".json")
 _PARTNERS = (("left", "right"), ("intrinsics", "extrinsics"))
@@ -36,11 +37,16 @@ _DISTORTIONS = (
 )
 
 
-def read_calibration(path: Path | None, rectified: bool = False) -> Calibration:
-    """Reads a file or a folder, for raw images or for rectified ones."""
+def read_calibration(
+    path: Path | None, rectified: bool = False, placement: Placement | None = None
+) -> Calibration:
+    """Reads a file or a folder, for raw images or for rectified ones.
+
+    Without `placement`, the one beside the calibration counts.
+    """
     if path is None:
-        return Calibration()
-    placement = placement_beside(path)
+        return Calibration(None, placement or Placement())
+    placement = placement or placement_beside(path)
     documents = {file: _read(file) for file in calibration_files(path)}
     _refuse_unread(path, documents)
     if not documents and (path.is_file() or (path / PLACEMENT_FILE).is_file()):
@@ -51,6 +57,20 @@ def read_calibration(path: Path | None, rectified: bool = False) -> Calibration:
             infos = [_camera_info(keys) for keys in _left_then_right(ros)]
             return Calibration(rig_from_infos(infos, placement, rectified), placement)
         return Calibration(Rig(_opencv_cameras(list(documents.values())), placement), placement)
+
+
+def read_lens(path: Path) -> CameraInfo:
+    """One camera's file, whatever lies beside it."""
+    keys = _read(path)
+    with naming_errors(path):
+        if "projectionmatrix" in keys:
+            info = _camera_info(keys)
+            rig_from_infos([info], Placement(), rectified=False)  # refuses what cannot be used
+            return info
+        camera, *others = _opencv_cameras([keys])
+        if others:
+            raise InputError("it describes two cameras. Give each camera a file of its own.")
+        return info_from_lens(camera)
 
 
 def calibration_files(path: Path) -> list[Path]:

@@ -10,19 +10,14 @@ import cv2
 
 from ispace.files.atomic import is_stream, replacing, unwritable
 from ispace.files.documents import naming_errors
+from ispace.files.source_kinds import is_photo
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_vision.input.decoding import check_size, decode_file
 from ispace_vision.input.frames import size_of
-from ispace_vision.input.pairing import Pairer
+from ispace_vision.input.matching import Matcher, never_pair
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
 _MAX_PHOTO_BYTES = 300_000_000
-
-
-def is_photo(path: Path) -> bool:
-    """Whether the name is a photo's. Hidden files, such as the ones macOS adds, are not."""
-    return path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".")
 
 
 def photos_in(path: Path) -> list[Path]:
@@ -76,10 +71,17 @@ def in_step(videos: Sequence[Video]) -> Iterator[tuple[float, list[Array]]]:
     def tagged(side: int) -> Iterator[tuple[float, int, Array]]:
         return ((t, side, image) for t, image in videos[side])
 
-    pairer: Pairer[Array] = Pairer()
+    matcher: Matcher[Array] = Matcher(2)
+    newest = [0.0, 0.0]
+    has_paired = False
     for t, side, image in heapq.merge(tagged(0), tagged(1), key=lambda entry: entry[:2]):
-        if pair := pairer.add(side, t, image):
-            yield pair[0], [pair[1], pair[2]]
+        newest[side] = t
+        matcher.add(side, t, image)
+        if pair := matcher.take():
+            has_paired = True
+            yield pair[0][0], [pair[0][1], pair[1][1]]
+    if not has_paired:
+        raise InputError(never_pair(abs(newest[0] - newest[1]), matcher.max_skew))
 
 
 class _NoImageError(Exception):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ispace import topics
+from ispace.files.source_kinds import is_webcam
 from ispace.graph.parameters import DEFAULTS, NODE_PARAMETERS, PARAMETERS
 from ispace_guard.layout import SANDBOX, NodeSpec, OnExit, guard_spec
 from ispace_guard.params_file import with_params_file
@@ -32,11 +33,6 @@ _IMAGELESS = ("modeller", "identifier", "gestures", "trainer", "console", "guard
 def node_environment(node: str = "") -> dict[str, str]:
     """The variables that a node's process gets, unless the user has set them."""
     return _ENVIRONMENT if node in _IMAGELESS else _ENVIRONMENT | _LARGE_IMAGES
-
-
-def is_webcam(source: str) -> bool:
-    """Whether a camera setting names a device rather than a recording."""
-    return source.isdigit() or source.startswith("/dev/video") or Path(source).is_char_device()
 
 
 def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:

@@ -8,6 +8,7 @@ _OWN = by_name(
     Parameter(
         "calibration", "", "A calibration file or folder, in place of camera_info.", is_path=True
     ),
+    Parameter("room", "", "A room.yaml, which names the cameras and their poses.", is_path=True),
     Parameter("finder", "learned", "How hands are found in images.", ("learned", "contour")),
     Parameter(
         "precision", "auto", "Of the networks; auto is int8 and bf16 where fast.", ("auto", "f32")

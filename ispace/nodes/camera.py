@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ispace.files.calibration import read_calibration
 from ispace.files.media import Video, in_step
+from ispace.files.source_kinds import is_webcam
 from ispace.files.webcams import webcam_images
-from ispace.graph.layout import is_webcam
 from ispace.ros.base import IspaceNode
 from ispace.ros.cameras_out import CameraPublishers
 from ispace_hand.errors import InputError

@@ -1,4 +1,4 @@
-"""Any recording as a stream of hands: a bag, one or two videos or photos, or a track."""
+"""Any recording as a stream of hands: a room, a bag, one or two videos or photos, or a track."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ispace.files.documents import naming_errors
+from ispace.files.source_kinds import Kind, kind_of, room_file
 from ispace.files.tracks import read_track
 from ispace_hand.errors import InputError
 from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 
 if TYPE_CHECKING:
-    from ispace_vision.input.frames import Frame
-
-TRACK_SUFFIXES = (".csv", ".tsv", ".txt")
-BAG_SUFFIXES = (".mcap", ".db3")
+    from ispace_vision.input.frames import Frame, Picture
+    from ispace_vision.input.room import Room
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,10 @@ class Moment:
     frame: "Frame | None" = None  # the images that the hands were found in
     label: str = ""
     person: str = ""
+    # Every picture since the last moment, used in this one or not, with its camera's index.
+    pictures: "tuple[tuple[int, Picture], ...]" = ()
+    room: "Room | None" = None
+    photo: Path | None = None  # where it is a photo that stands alone
 
 
 @dataclass(frozen=True)
@@ -37,57 +40,91 @@ class SourceOptions:
     precision: str = "auto"
     topics: tuple[str, ...] = ()  # a bag's image topics, left first; guessed when empty
     alert: Callable[[], bool] = bool  # whether the robot may be moving
+    room: Path | None = None  # a room file that describes a bag's cameras
 
 
-def is_track(path: Path) -> bool:
-    """Whether the name is a track's."""
-    return path.suffix.lower() in TRACK_SUFFIXES
-
-
-def is_bag(path: Path) -> bool:
-    """Whether the path is a bag's folder, or one of its files."""
-    if path.is_dir():
-        return any(is_bag(file) for file in path.iterdir() if file.is_file())
-    return path.suffix.lower() in BAG_SUFFIXES or path.name == "metadata.yaml"
-
-
-def files_read(sources: Sequence[Path], calibration: Path | None) -> list[Path]:
+def files_read(
+    sources: Sequence[Path], calibration: Path | None, room: Path | None = None
+) -> list[Path]:
     """The files and folders that reading these sources or datasets depends on."""
     from ispace.files.calibration import calibration_files
     from ispace.files.placement import placement_path
+    from ispace.files.rooms import room_files
 
     paths = list(sources)
-    for file in sources:
-        if file.is_file() and is_bag(file):
-            in_own_folder = file.with_name("metadata.yaml").exists()
-            paths.append(file.parent if in_own_folder else placement_path(file))
+    for path in sources:
+        if path.is_file() and kind_of(path) is Kind.BAG:
+            in_own_folder = path.with_name("metadata.yaml").exists()
+            paths.append(path.parent if in_own_folder else placement_path(path))
+        elif kind_of(path) is Kind.ROOM:
+            paths += room_files(room_file(path))
+    if room:
+        paths += room_files(room_file(room))
     if calibration:
         paths += [calibration, placement_path(calibration), *calibration_files(calibration)]
     return paths
 
 
 def moments(paths: Sequence[Path], options: SourceOptions) -> Iterator[Moment]:
-    """The recording, read and searched for hands as it is needed."""
-    for path in paths:
-        with naming_errors(path):
-            path.stat()
-            if path.is_dir() and not is_bag(path):
-                raise InputError("this folder holds no rosbag2. Name a bag, video, photo or track.")
-    alone = any(is_track(path) or is_bag(path) for path in paths)
-    if len(paths) > (1 if alone else 2):
-        raise InputError(
-            "give one bag or track, or one or two videos or photos (left, then right)."
-        )
+    """One recording, read and searched for hands as it is needed."""
+    kind = _kind_of_recording(paths, options)
     # OpenCV, OpenVINO and rosbags each take a while to import, so only what is needed loads.
-    if is_track(paths[0]):
+    if kind is Kind.TRACK:
         return _track_moments(paths[0])
-    if is_bag(paths[0]):
+    if kind is Kind.BAG:
         from ispace.sources.bag import bag_moments
 
         return bag_moments(paths[0], options)
-    from ispace.sources.media import media_moments
+    from ispace.sources import media
 
-    return media_moments(paths, options)
+    if kind is Kind.ROOM:
+        return media.room_moments(room_file(paths[0]), options)
+    if kind is Kind.PHOTO:
+        return media.photo_moments(paths, options)
+    return media.video_moments(paths, options)
+
+
+def moments_of_each(paths: Sequence[Path], options: SourceOptions) -> Iterator[Moment]:
+    """Any number of recordings, photos and folders of photos, one after the other."""
+    vision = None
+    for path in paths:
+        if kind_of(path) not in (Kind.PHOTO, Kind.FOLDER):
+            yield from moments([path], options)
+            continue
+        from ispace.files.media import photos_in, read_photo
+        from ispace.vision import Vision
+
+        vision = vision or Vision(options.finder, options.precision)
+        for photo in photos_in(path):
+            yield Moment(vision.in_photo(read_photo(photo)), photo=photo)
+
+
+def is_pair(paths: Sequence[Path]) -> bool:
+    """Whether these could be a left and a right camera."""
+    return len(paths) == 2 and {kind_of(path) for path in paths} <= {Kind.PHOTO, Kind.VIDEO}
+
+
+def _kind_of_recording(paths: Sequence[Path], options: SourceOptions) -> Kind:
+    for path in paths:
+        with naming_errors(path):
+            path.stat()
+            if kind_of(path) is Kind.FOLDER:
+                raise InputError(
+                    "this folder holds no rosbag2 and no room.yaml. Name a room, bag, video, "
+                    "photo or track."
+                )
+    if len(paths) > 1 and not is_pair(paths):
+        raise InputError(
+            "give one bag or track, one room, or one or two videos or photos (left, then right)."
+        )
+    kind = kind_of(paths[0])
+    if kind is not kind_of(paths[-1]):
+        raise InputError("a photo and a video are not a stereo pair. Give two of one kind.")
+    if (options.room or kind is Kind.ROOM) and (options.calibration or options.topics):
+        raise InputError("a room names its own cameras. Leave out --calibration and --topic.")
+    if options.room and kind is not Kind.BAG:
+        raise InputError("--room describes a bag's cameras. A room of files is itself the source.")
+    return kind
 
 
 def _track_moments(path: Path) -> Iterator[Moment]:

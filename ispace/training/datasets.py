@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ispace.files.tracks import read_track
-from ispace.sources import SourceOptions, is_bag, is_track, moments
+from ispace.files.source_kinds import Kind, kind_of
+from ispace.sources import SourceOptions, moments, moments_of_each
 from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_hand.postures import UNKNOWN
 
 MAX_HANDS = 2_000_000
 _HELD_BACK = 0.25
+_LABELLED = (Kind.TRACK, Kind.BAG)
 
 _Sample = tuple[Array | None, str, str]  # the skeleton, its label, and whose or which recording
 
@@ -102,32 +103,22 @@ def _posture_for(label: str, known: Collection[str] | None, path: Path) -> str:
 
 
 def _samples(path: Path, options: SourceOptions) -> Iterator[_Sample]:
-    if path.is_dir() and not is_bag(path):
+    kind = kind_of(path)
+    if kind is Kind.FOLDER:
         yield from _folder_samples(path, options)
-    elif is_track(path):
-        for row in read_track(path):
-            if row.label and row.skeleton is not None:
-                yield row.skeleton, row.label, row.person.lower() or str(path)
-    else:
-        for moment in moments([path], options) if is_bag(path) or not path.exists() else ():
+    elif kind in _LABELLED or not path.exists():
+        for moment in moments([path], options):
             if moment.label and (skeleton := moment.hands.raised_and_levelled()) is not None:
-                yield skeleton, moment.label, str(path)
+                yield skeleton, moment.label, moment.person.lower() or str(path)
 
 
 def _folder_samples(folder: Path, options: SourceOptions) -> Iterator[_Sample]:
     entries = [entry for entry in sorted(folder.iterdir()) if not entry.name.startswith(".")]
     for entry in entries:
-        if is_bag(entry) or entry.suffix.lower() in (".csv", ".tsv"):
+        if kind_of(entry) in _LABELLED and entry.suffix.lower() != ".txt":  # that is a note
             yield from _samples(entry, options)
-    if postures := [entry for entry in entries if entry.is_dir() and not is_bag(entry)]:
-        from ispace.files.media import photos_in, read_photo
-        from ispace.vision import Vision
-
-        vision = Vision(options.finder, options.precision)
-        for posture in postures:
-            for photo in photos_in(posture):
-                yield (
-                    vision.in_photo(read_photo(photo)).raised_and_levelled(),
-                    posture.name,
-                    str(photo),
-                )
+    postures = [entry for entry in entries if kind_of(entry) is Kind.FOLDER]
+    for moment in moments_of_each(postures, options):
+        assert moment.photo
+        label = moment.photo.relative_to(folder).parts[0]
+        yield moment.hands.raised_and_levelled(), label, str(moment.photo)

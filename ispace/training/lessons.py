@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ispace.profile import Profile
-from ispace.sources import SourceOptions, is_bag, is_track, moments
+from ispace.sources import SourceOptions, is_pair, moments, moments_of_each
 from ispace_hand.errors import InputError
 from ispace_hand.scene import Hands
 
@@ -46,23 +46,8 @@ class Lesson:
 
 def shown_in(paths: Sequence[Path], options: SourceOptions) -> Iterator[Hands]:
     """The hands in any number of photos and recordings. With a calibration, two are a pair."""
-    for count, hands in enumerate(_hands_in(paths, options)):
+    read = moments if options.calibration and is_pair(paths) else moments_of_each
+    for count, moment in enumerate(read(paths, options)):
         if count == MAX_FRAMES:
             raise InputError(f"there are over {MAX_FRAMES} frames. A few seconds are enough.")
-        yield hands
-
-
-def _hands_in(paths: Sequence[Path], options: SourceOptions) -> Iterator[Hands]:
-    from ispace.files.media import is_photo, photos_in, read_photo
-    from ispace.vision import Vision
-
-    if options.calibration and len(paths) == 2 and not any(is_bag(p) or is_track(p) for p in paths):
-        yield from (moment.hands for moment in moments(paths, options))
-        return
-    vision = None
-    for path in paths:
-        if is_photo(path) or (path.is_dir() and not is_bag(path)):
-            vision = vision or Vision(options.finder, options.precision)
-            yield from (vision.in_photo(read_photo(photo)) for photo in photos_in(path))
-        else:
-            yield from (moment.hands for moment in moments([path], options))
+        yield moment.hands

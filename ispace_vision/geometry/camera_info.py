@@ -144,6 +144,18 @@ def infos_from_rig(rig: Rig) -> list[CameraInfo]:
     ]
 
 
+def info_from_lens(camera: Camera) -> CameraInfo:
+    """The CameraInfo of a camera on its own, which says nothing of its pose."""
+    return CameraInfo(
+        camera.size or (0, 0),
+        _model_name(camera),
+        tuple(camera.matrix.flat),
+        tuple(camera.distortion),
+        tuple(np.eye(3).flat),
+        tuple((camera.matrix @ np.eye(3, 4)).flat),
+    )
+
+
 def _model_name(camera: Camera) -> str:
     if camera.fisheye:
         return "equidistant"

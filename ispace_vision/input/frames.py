@@ -23,6 +23,7 @@ class Frame:
     t: float
     images: tuple[Array, ...]
     rig: Rig
+    depths: tuple[Array | None, ...] = ()  # as a picture's; none, or one for each camera
 
     def __post_init__(self) -> None:
         assert len(self.images) == len(self.rig.cameras)
@@ -30,7 +31,9 @@ class Frame:
     @property
     def pictures(self) -> dict[int, Picture]:
         """By the camera's index in the rig."""
-        return {index: Picture(self.t, image) for index, image in enumerate(self.images)}
+        depths = self.depths or (None,) * len(self.images)
+        both = zip(self.images, depths, strict=True)
+        return {index: Picture(self.t, image, depth) for index, (image, depth) in enumerate(both)}
 
 
 def size_of(image: Array) -> Size:

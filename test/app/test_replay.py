@@ -14,6 +14,7 @@ from ispace.files.bags import Bag
 from ispace.sim.performance import Cue
 
 KEYS = "frame t points posture degree gesture movement armed reason linear angular goal".split()  # noqa: SIM905
+KEYS += ["people", "hands", "operator", "robot"]
 
 
 @pytest.fixture(scope="module")

@@ -4,29 +4,31 @@ from itertools import islice, product
 
 import numpy as np
 
+from ispace import topics
 from ispace.files.bag_writer import writing_bag
-from ispace.files.calibration import read_calibration
 from ispace.files.media import Video, in_step
+from ispace.files.rooms import pair_room
 from ispace.files.tracks import TrackRow, TrackWriter
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.poses import BUILT_IN
-from ispace_vision.input.intake import Intake
+from ispace_vision.input.optics import Optics
+from ispace_vision.input.room import Medium
 from support.acting import HOME
 
 
 def desk_frames(data, start, stop):
     folder = data / "stereo_desk"
-    intake = Intake(read_calibration(folder / "calibration"), 2)
+    optics = Optics(pair_room(topics.IMAGES, Medium.FILE, folder / "calibration"))
     pairs = in_step([Video(folder / "left.mp4"), Video(folder / "right.mp4")])
-    return [intake.frame(t, images) for t, images in islice(pairs, start, stop)]
+    return [optics.frame(t, images) for t, images in islice(pairs, start, stop)]
 
 
 def write_bag(path, frames, storage="mcap"):
     with writing_bag(path, storage) as bag:
         for frame in frames:
-            bag.begin(frame.t)
-            bag.frame(frame)
+            room = pair_room(topics.IMAGES[: len(frame.images)], Medium.TOPIC, None)
+            bag.pictures(room, frame.rig, frame.pictures.items())
 
 
 def write_track(path, frames, label="", person=""):
