@@ -30,7 +30,7 @@ class Operator:
     def __init__(self, hand: HandState, frame: Postures) -> None:
         self.person = hand.trail.hand.person  # 0 without a body
         self._side = hand.trail.hand.side
-        self._key = hand.trail.key
+        self._key, self._hand_id = hand.trail.key, hand.trail.hand.id
         self._trusted_at = frame.t
         # When, how far, and what share that was of the body's distance; where it is only guessed.
         self._distances: deque[tuple[float, float, float]] = deque()
@@ -41,7 +41,7 @@ class Operator:
         if self.person not in present:
             self.person = 0
         hand = hands.get(self._key)
-        if hand is None or hand.trail.posture is None:
+        if hand is None or hand.trail.posture is None or hand.trail.hand.id != self._hand_id:
             if self.person:
                 hand = self._returned(frame, hands.values())
             elif hand and hand.trail.crowded:
@@ -89,7 +89,8 @@ class Operator:
 
     def _note(self, state: HandState, frame: Postures) -> None:
         hand = state.trail.hand
-        self._key, self._trusted_at = state.trail.key, frame.t
+        self._key, self._hand_id = state.trail.key, hand.id
+        self._trusted_at = frame.t
         if hand.person:
             self.person, self._side = hand.person, hand.side
         if hand.measured:

@@ -1,6 +1,6 @@
 """Checks the tracker's ids against 3D positions, so that one hand can never pass for another.
 
-It only ever breaks a trail. Recorded tracks come with no tracker at all.
+Recorded tracks come with no tracker at all.
 """
 
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class Trail:
 
 
 class Follower:
-    """A hand continues a trail only if the tracker's id and the 3D position both say so."""
+    """A hand continues a trail only if it is on the same wrist, or id and position both say so."""
 
     def __init__(self) -> None:
         self._keys = count(1)
@@ -55,6 +55,11 @@ class Follower:
             others = [_may_be_confused(trail.hand, p.hand) for p in frame.postures]
             trail.crowded = bool((gaps[row][others] < _TOUCHING).any()) if others else False
         for column, posture in enumerate(frame.postures):
+            on_its_wrist = (each for each in trails if _is_on_wrist(each, posture.hand, frame))
+            if own := next(on_its_wrist, None):
+                _extend(own, posture, t)
+                self._trails = [e for e in self._trails if e is own or e.hand.id != own.hand.id]
+                continue
             row = next((i for i, each in enumerate(trails) if each.hand.id == posture.hand.id), -1)
             if row >= 0 and _continues(trails, gaps, row, column, t):
                 _extend(trails[row], posture, t)
@@ -63,6 +68,13 @@ class Follower:
                 self._trails.remove(trails[row])
             self._trails.append(Trail(next(self._keys), posture.hand, t, posture=posture))
         return self._trails
+
+
+def _is_on_wrist(trail: Trail, hand: Hand, frame: Postures) -> bool:
+    """Whether the hand is on the wrist that the trail was on, in place of its own hand."""
+    if not hand.person or (hand.person, hand.side) != (trail.hand.person, trail.hand.side):
+        return False
+    return hand.id == trail.hand.id or all(p.hand.id != trail.hand.id for p in frame.postures)
 
 
 def _may_be_confused(hand: Hand, other: Hand) -> bool:

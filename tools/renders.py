@@ -45,7 +45,7 @@ def through_the_finder(
         views = [view for view in seen if view]
         fits = [HandFit().from_one(view) for view in views[:1]]
         if len(views) == 2 and (match := Match.of(*views)).is_hand:
-            fits.append(HandFit().from_two(views, match))
+            fits.append(HandFit().from_several(views, match))
         yield from ((figure.skeleton, fit[SKELETON_LANDMARKS]) for fit in fits)
 
 

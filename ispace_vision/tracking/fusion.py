@@ -14,6 +14,9 @@ from ispace_vision.sightings import HandSighting
 _ACROSS_RAY, _ALONG_RAY = 0.001, 0.012
 _PIXEL_NOISE = 0.3
 _GAP_SHARE = 0.06
+_VOTES = 2  # rounds of reweighting
+_MISREAD = 0.014  # metres off, at which a view's finger counts a quarter
+_DEPTH_FORGIVEN = 0.7  # of an error along the ray, where the network is always rough
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
 _SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
 _MEMORY = 600  # frames over which sizes are averaged
@@ -30,6 +33,35 @@ def view_of(camera: Camera, sighting: HandSighting) -> View:
     shape = camera.rays(sighting.pixels) * np.maximum(1 + behind_palm, 0.2)[:, None]
     noise = (_PIXEL_NOISE + sighting.doubt) / camera.focal
     return View(camera.centre, camera.rotation[2], shape, noise)
+
+
+def _placed(views: Sequence[View], match: Match) -> tuple[Array, Array]:
+    """Each view's own landmarks (views, 21, 3), and the depths of the palm that they are at."""
+    origins = np.array([view.origin for view in views])
+    shapes = np.array([view.shape for view in views])
+    if len(views) == 2:
+        depths = np.array(match.depths)
+        return origins[:, None] + shapes * depths[:, None, None], depths
+    rays = unit(shapes[:, PALM_LANDMARKS].sum(axis=1))
+    across = _IDENTITY - rays[:, :, None] * rays[:, None, :]
+    centre, _ = _weighted_mean(origins, across)
+    depths = ((centre - origins) * [view.axis for view in views]).sum(axis=1)
+    # On one centre, so that errors of calibration and timing do not bend the fingers.
+    guesses = shapes * depths[:, None, None]
+    return guesses + centre - guesses[:, PALM_LANDMARKS].mean(axis=1, keepdims=True), depths
+
+
+def _weighted_mean(guesses: Array, weights: Array) -> tuple[Array, Array]:
+    """The mean of points (views, ..., 3) weighted by inverse covariances, and its covariance."""
+    covariances = np.linalg.inv(weights.sum(axis=0) + 1e-9 * _IDENTITY)
+    return (covariances @ (weights @ guesses[..., None]).sum(axis=0))[..., 0], covariances
+
+
+def _agreement(offsets: Array, rays: Array) -> Array:
+    """Weights (views, 21), which fall for a whole finger as any landmark of it is off."""
+    errors = length(offsets - _DEPTH_FORGIVEN * (offsets * rays).sum(axis=-1, keepdims=True) * rays)
+    errors[:, 1:] = errors[:, 1:].reshape(-1, 5, 4).max(axis=2).repeat(4, axis=1)
+    return np.asarray(1 / (1 + (errors / _MISREAD) ** 2) ** 2)
 
 
 class HandFit:
@@ -60,27 +92,33 @@ class HandFit:
         self._set_bones(points)
         return points
 
-    def from_two(self, views: Sequence[View], match: Match) -> Array:
-        """The landmarks (21, 3) that best agree with both views.
+    def from_several(
+        self, views: Sequence[View], match: Match, trust: Array | None = None
+    ) -> Array:
+        """The landmarks (21, 3) that best agree with the views, of which `match` is the first two.
 
         Each view weighs a point by direction, so cameras far apart give true triangulation,
         while a short baseline gives only position and scale and leaves depth to the network.
+        `trust` weighs whole views. Among three or more, one that misreads a finger is outvoted.
         """
-        shapes = np.array([view.shape for view in views])
-        depths = np.array(match.depths)[:, None]
-        # Rays that miss each other are off by about as much in the direction that cannot be seen.
-        disagreement = _GAP_SHARE * (match.gaps**2 + (match.miss * match.palm) ** 2)
-        drift = (np.array([view.noise for view in views]) * depths) ** 2 + disagreement
+        guesses, depths = _placed(views, match)
+        drift = (np.array([view.noise for view in views]) * depths[:, None]) ** 2
+        if len(views) == 2:
+            # Rays that miss each other are off by about as much in the direction that is unseen.
+            drift += _GAP_SHARE * (match.gaps**2 + (match.miss * match.palm) ** 2)
         across, along = (
             1 / (error**2 + drift)[..., None, None] for error in (_ACROSS_RAY, _ALONG_RAY)
         )
-        rays = unit(shapes)
+        rays = unit(np.array([view.shape for view in views]))
         weights = across * _IDENTITY + (along - across) * (rays[..., :, None] * rays[..., None, :])
-        guesses = np.array([view.origin for view in views])[:, None] + shapes * depths[..., None]
-        covariances = np.linalg.inv(weights[0] + weights[1])
-        points = (covariances @ (weights @ guesses[..., None]).sum(axis=0))[..., 0]
+        if trust is not None:
+            weights *= (trust / trust.max())[:, None, None, None]
+        points, covariances = _weighted_mean(guesses, weights)
+        for _ in range(_VOTES if len(views) > 2 else 0):
+            agreement = _agreement(guesses - points, rays)[..., None, None]
+            points, covariances = _weighted_mean(guesses, weights * agreement)
 
-        self._add_palm(match.palm)
+        self._add_palm(float(np.median(depths / [view.depth_for(1.0) for view in views])))
         self._keep_bones(points, covariances)
         variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
         self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)

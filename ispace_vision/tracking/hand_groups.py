@@ -1,6 +1,8 @@
 """Decides by geometry and by bodies which hand in one camera is which in another."""
 
+import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +13,9 @@ from ispace_vision.tracking.hand_views import HandView, Owner, is_hand, match_of
 
 _NEAR = 0.07  # metres by which a further camera's ray may miss a palm that two have placed
 _SIZE_RATIO = 1.7  # by which such a camera's idea of the distance may be off
-_TRIED = 3  # of a hand's best views, among which a pair is sought
+_WIDE = 0.5  # the sine of an angle between two rays, beyond which wider is no better
+_OPPOSITE = -0.96  # the cosine beyond which two cameras face each other, with the hand between
+_TRIED = 4  # of a hand's best views, among which a pair is sought, and from which it is read
 # What it adds to a new pair's miss, in palm lengths, if one is surely left and the other right.
 _OTHER_HAND, _WORST_PAIR = 0.2, 0.3
 
@@ -29,7 +33,15 @@ class Group:
         """The wrists that its views sit on."""
         return {view.owner for view in self.views if view.owner}
 
-    @property
+    @cached_property
+    def readers(self) -> list[HandView]:
+        """The views that the hand is read from: the pair, and the best others that agree on it."""
+        if not self.match:
+            return self.views[:1]
+        others = [view for view in self.views[2:] if view.miss(self.centre) < _NEAR]
+        return self.views[:2] + sorted(others, key=lambda view: -view.quality)[: _TRIED - 2]
+
+    @cached_property
     def centre(self) -> Array:
         """The palm's middle, once two views match."""
         assert self.match
@@ -50,13 +62,13 @@ def grouped(continued: dict[int, list[HandView]], new: list[HandView]) -> list[G
             pair = Group(first.views + second.views, match, first.tracks + second.tracks)
             pairs.append(pair)
             alone = _absorbed([pair], [group for group in alone if group not in (first, second)])
-    return _without_twins(pairs) + alone
+    return _by_wrist(_without_twins(pairs), alone)
 
 
 def _verified(track: int, views: list[HandView]) -> list[Group]:
     """The best pair that still fits, with the other views apart, to be judged afresh."""
-    views = sorted(views, key=lambda view: -view.quality)
-    for first, second in combinations(views[:_TRIED], 2):
+    best = sorted(views, key=lambda view: -view.quality)[:_TRIED]
+    for first, second in sorted(combinations(best, 2), key=lambda pair: -_worth(*pair)):
         if _may_pair(first, second) and is_hand(match := match_of(first, second), first):
             rest = [Group([view]) for view in views if view not in (first, second)]
             return [Group([first, second], match, [track]), *rest]
@@ -64,7 +76,15 @@ def _verified(track: int, views: list[HandView]) -> list[Group]:
     return [Group([view], tracks=[track] if view is freshest else []) for view in views]
 
 
+def _worth(first: HandView, second: HandView) -> float:
+    """How well two views place and read a hand. Rays along one line do not place it."""
+    sine = math.sqrt(max(1 - float(first.ray @ second.ray) ** 2, 0))
+    return first.quality * second.quality * min(sine / _WIDE, 1)
+
+
 def _may_pair(first: HandView, second: HandView) -> bool:
+    if first.ray @ second.ray < _OPPOSITE:
+        return False
     is_one_wrist = first.owner == second.owner or not (first.owner and second.owner)
     return is_one_wrist and first.is_trusted and second.is_trusted
 
@@ -130,3 +150,21 @@ def _without_twins(pairs: list[Group]) -> list[Group]:
         else:
             kept.append(pair)
     return kept
+
+
+def _by_wrist(pairs: list[Group], alone: list[Group]) -> list[Group]:
+    """Joins lone views to the hand on their wrist, where its rays do not meet as they should.
+
+    That happens when it moves fast before cameras that are not synchronised.
+    """
+    groups = list(pairs)
+    for lone in sorted(alone, key=lambda group: -group.views[0].quality):
+        view = lone.views[0]
+        for group in groups if view.owner else ():
+            if group.owners == {view.owner} and all(view.index != v.index for v in group.views):
+                group.views.append(view)
+                group.tracks += lone.tracks
+                break
+        else:
+            groups.append(lone)
+    return groups

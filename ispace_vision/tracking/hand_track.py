@@ -88,9 +88,14 @@ class HandTrack:
         fields = (measured, self.aim_error, tuple(inferred), person, int(side))
         return Hand(self.id, self.skeleton, *fields)
 
+    @property
+    def centre(self) -> Array:
+        """The palm's middle, where it was last seen."""
+        return np.asarray(self.landmarks[PALM_LANDMARKS].mean(axis=0))
+
     def gap(self, group: Group) -> float:
         """Metres from where it was last seen to the hand of these views."""
-        centre = self.landmarks[PALM_LANDMARKS].mean(axis=0)
+        centre = self.centre
         if group.match and self.is_placed:
             return float(length(group.centre - centre))
         view = group.views[0]
@@ -116,8 +121,9 @@ class HandTrack:
             )
             return
         if match := self.group.match:
-            views = [view.view for view in self.group.views[:2]]
-            self.landmarks = self.fit.from_two(views, match)
+            readers = self.group.readers
+            trust = np.array([view.trust for view in readers])
+            self.landmarks = self.fit.from_several([view.view for view in readers], match, trust)
             self.aim_error = self.fit.aim_error
         else:
             self.landmarks = self.fit.from_one(self.best.view, depth if has_depth else None)

@@ -65,6 +65,11 @@ class HandView:
         return float(self.sighting.presence**2 * np.sqrt(min(self.palm_pixels / _SHARP, 1)))
 
     @property
+    def trust(self) -> float:
+        """The weight of its shape. A presence of 0.9 misreads three times as often as 0.99 does."""
+        return float(self.sighting.presence**8)
+
+    @property
     def read_at(self) -> float:
         """When its shape was read, in seconds."""
         return self.t - self.sighting.age

@@ -8,6 +8,7 @@ from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 from ispace_vision.geometry.rig import Rig
 from ispace_vision.sightings import Attention, Sightings
+from ispace_vision.tracking.alignment import Aligner
 from ispace_vision.tracking.attention import attention_of
 from ispace_vision.tracking.body_views import BodyView
 from ispace_vision.tracking.drift import DriftWatch
@@ -23,13 +24,14 @@ class Tracker:
     """The same sightings always give the same people and hands."""
 
     def __init__(self) -> None:
+        self._aligner = Aligner()
         self._people = PersonTracks()
         self._hands = HandTracks()
         self._rig_check = RigCheck()
         self._drift = DriftWatch()
         self._rig: Rig | None = None
-        self._last_people: list[PersonTrack] = []
-        self._last_hands: list[HandTrack] = []
+        self.person_tracks: list[PersonTrack] = []
+        self.hand_tracks: list[HandTrack] = []
 
     def __call__(
         self, t: float, rig: Rig, seen: Mapping[int, Sightings], is_photo: bool = False
@@ -38,11 +40,11 @@ class Tracker:
 
         In a photo, nothing can wait to see whether it lasts.
         """
-        self._rig = rig
+        self._rig, seen = rig, self._aligner(seen)
         drifted = set(self._drift.drifted)
         bodies = {i: BodyView.all_of(i, rig.cameras[i], each.bodies) for i, each in seen.items()}
-        self._last_people = self._people(t, {i: bodies[i] for i in bodies if i not in drifted})
-        people = [track.person(t) for track in self._last_people]
+        self.person_tracks = self._people(t, {i: bodies[i] for i in bodies if i not in drifted})
+        people = [track.person(t) for track in self.person_tracks]
         wrists, views = Wrists(people), []
         for index, sightings in seen.items():
             in_picture = HandView.all_of(index, rig.cameras[index], sightings.hands, sightings.t)
@@ -51,15 +53,15 @@ class Tracker:
             else:
                 wrists.label(in_picture)
                 views += in_picture
-        self._last_hands = without_echoes(self._hands(t, views, wrists, is_photo))
+        self.hand_tracks = without_echoes(self._hands(t, views, wrists, is_photo))
 
         if len(rig.cameras) == 2:
             hands, fault = self._checked_pair(t, is_photo)
         else:
-            hands = [track.hand() for track in self._last_hands]
-            culprit = self._drift(t, bodies, self._last_people) if len(seen) > 2 else None
+            hands = [track.hand() for track in self.hand_tracks]
+            culprit = self._drift(t, bodies, self.person_tracks) if len(seen) > 2 else None
             fault = "" if culprit is None else self._outage(rig, culprit)
-        matches = [track.group.match for track in self._last_hands if track.group.match]
+        matches = [track.group.match for track in self.hand_tracks if track.group.match]
         gap = min((match.miss * match.palm for match in matches), default=0.0)
         outages = tuple(self._outage(rig, index) for index in sorted(self._drift.drifted))
         return Hands(t, tuple(hands), rig.scene, fault, gap, tuple(people), outages)
@@ -68,17 +70,16 @@ class Tracker:
         """What that camera's finder should know for its next picture."""
         if self._rig is None or camera >= len(self._rig.cameras) or camera in self._drift.drifted:
             return Attention(alert)
-        lens = self._rig.cameras[camera]
-        return attention_of(camera, lens, self._last_people, self._last_hands, alert)
+        return attention_of(camera, self._rig, self.person_tracks, self.hand_tracks, alert)
 
     def _checked_pair(self, t: float, is_photo: bool) -> tuple[list[Hand], str]:
         """Of two cameras neither can outvote the other, so a contradiction is a fault of both."""
-        has_sound_body = any(map(proves_the_rig, self._last_people))
-        groups = [track.group for track in self._last_hands]
+        has_sound_body = any(map(proves_the_rig, self.person_tracks))
+        groups = [track.group for track in self.hand_tracks]
         doubted, cause = contradiction(groups, has_sound_body)
-        hands = [(track.hand(), track.group in doubted) for track in self._last_hands]
+        hands = [(track.hand(), track.group in doubted) for track in self.hand_tracks]
         trusted = [hand for hand, is_doubted in hands if hand.measured or not is_doubted]
-        proven = has_sound_body or any(track.is_placed for track in self._last_hands)
+        proven = has_sound_body or any(track.is_placed for track in self.hand_tracks)
         fault = self._rig_check.fault(t, cause, proven)
         return trusted, cause if is_photo and not proven else fault
 
