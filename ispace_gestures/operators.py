@@ -12,8 +12,9 @@ from ispace_hand.points import Hand, length
 from ispace_hand.postures import Postures
 from ispace_hand.scene import Scene
 
-# One camera tells distance by size. A real hand's seems to change by up to 14% in a tenth of a
-# second as it turns, and somebody 0.3 m behind a hand at 1.2 m is 25% further.
+# One camera tells distance by size, and somebody 0.3 m behind a hand at 1.2 m is 25% further. A
+# real hand seems to recede by up to 14% in a tenth of a second as it turns. A thumb up seems far,
+# so a hand that comes nearer proves nothing.
 _OTHER_DISTANCE = math.log(1.17)
 _RECENT = 0.35  # seconds over which its distance is remembered
 _CLEARLY_NEARER = 1.08
@@ -85,7 +86,7 @@ class Operator:
         if hand.measured or not self._distances:
             return True
         usual = np.median([distance for _, distance, _ in self._distances])
-        return abs(math.log(float(length(hand.centre)) / usual)) < _OTHER_DISTANCE
+        return math.log(float(length(hand.centre)) / usual) < _OTHER_DISTANCE
 
     def _note(self, state: HandState, frame: Postures) -> None:
         hand = state.trail.hand

@@ -85,8 +85,6 @@ class HandFit:
 
     def from_one(self, view: View, depth: float | None = None) -> Array:
         """The landmarks (21, 3), at a measured depth or at the one that the hand's size implies."""
-        if depth:
-            self.measure_palm(view, depth)
         points = view.at_depth(depth or view.depth_for(self.palm))
         self._measure_bones(points, _WEIGHT_OF_ONE_VIEW)
         self._set_bones(points)

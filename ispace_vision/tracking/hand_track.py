@@ -17,6 +17,8 @@ _ALONG_GUESSED = 0.3  # what a metre along the line of sight counts for, where i
 # A hand that turns from the light changes gradually. From one picture to the next, these
 # mean another hand: a factor in brightness, and a change in any colour's share of it.
 _BRIGHTER, _OTHER_HUE = 1.7, 0.06
+_CLEAR = 0.9  # presence
+_HOLE = 0.15  # seconds for which the last depth bridges a hole in the depth image
 _DARK = 20.0  # grey levels, added so that noise in the dark does not count
 _SURELY_OTHER_SIDE = 0.85  # between two chances of being a right hand
 
@@ -62,6 +64,12 @@ class HandTrack:
     skeleton: Array = field(default_factory=lambda: np.zeros((16, 3)))  # smoothed
     aim_error: float = 0.0
     is_placed: bool = False  # its distance is measured on the hand itself
+    was_clear: bool = False  # some camera has been sure that it is a hand
+    sensed: tuple[float, int, float] = (
+        -np.inf,
+        0,
+        0.0,
+    )  # its last depth: when, which camera, metres
     owner: Owner | None = None
     owned_at: float = -np.inf  # when it was last near that wrist
     claim: Owner | None = None  # the wrist that it sits on now
@@ -108,13 +116,16 @@ class HandTrack:
             self.looks.note(view)
             if view.sighting.key:
                 self.keys[view.index] = view.sighting.key
-        depth = self.best.sighting.distance
-        has_depth = bool(depth) and self.best.is_trusted and self.fit.allows(self.best.view, depth)
+        self.was_clear |= self.best.shape is not None or self.best.sighting.presence >= _CLEAR
+        depth = self._sensed_depth()
+        has_depth = depth is not None and self.fit.allows(self.best.view, depth)
+        if depth and has_depth and not self.group.match:
+            self.fit.measure_palm(self.best.view, depth)
         self.is_placed = self.group.match is not None or has_depth
         if self.is_placed or (wrist is not None and self._sits_at(wrist)):
             self.measured_at = self.seen_at
         if self.best.shape:
-            self.landmarks = self._of_outlines(depth if has_depth else None)
+            self.landmarks = self._of_outlines(depth)
             self.skeleton, self.aim_error = (
                 self.landmarks[SKELETON_LANDMARKS],
                 _AIM_ERROR_OF_OUTLINES,
@@ -126,9 +137,15 @@ class HandTrack:
             self.landmarks = self.fit.from_several([view.view for view in readers], match, trust)
             self.aim_error = self.fit.aim_error
         else:
-            self.landmarks = self.fit.from_one(self.best.view, depth if has_depth else None)
+            self.landmarks = self.fit.from_one(self.best.view, depth)
             self.aim_error = _AIM_ERROR_OF_ONE_VIEW
         self.skeleton = self.fit.smoothed(self.seen_at, self.landmarks[SKELETON_LANDMARKS])
+
+    def _sensed_depth(self) -> float | None:
+        if self.best.sighting.distance and self.best.is_trusted:
+            self.sensed = self.seen_at, self.best.index, self.best.sighting.distance
+        sensed_at, camera, depth = self.sensed
+        return depth if self.seen_at - sensed_at <= _HOLE and self.best.index == camera else None
 
     def _sits_at(self, wrist: Array) -> bool:
         """Takes the hand's size from the distance of its body's wrist, if a hand can have it."""

@@ -119,20 +119,21 @@ class HandTracks:
         return looks is None or any(map(looks.fit_in_colour, track.group.views))
 
 
-def without_echoes(tracks: list[HandTrack]) -> list[HandTrack]:
-    """Leaves out each lone view that is only a poor sight of a hand which others have placed."""
-    placed = [track for track in tracks if track.group.match]
-    return [track for track in tracks if not any(_is_echo(track, other) for other in placed)]
+def credible(tracks: list[HandTrack], cameras: int) -> list[HandTrack]:
+    """Leaves out the lone views that are a poor sight of a known hand, or of no hand at all."""
+    known = [track for track in tracks if track.measured_at == track.seen_at]
+    kept = []
+    for track in tracks:
+        # A faint hand that no body and none of the other cameras bears out is clutter.
+        is_borne_out = cameras == 1 or track.measured_at > -np.inf or track.owner or track.was_clear
+        if track in known or (is_borne_out and not any(_is_echo(track, each) for each in known)):
+            kept.append(track)
+    return kept
 
 
 def _is_echo(track: HandTrack, of: HandTrack) -> bool:
     view = track.group.views[0]
-    if (
-        track.group.match
-        or not view.is_trusted
-        or any(view.index == each.index for each in of.group.views)
-    ):
+    if not view.is_trusted or any(view.index == each.index for each in of.group.views):
         return False
-    centre = of.group.centre
-    ratio = view.range_for() / float(length(centre - view.camera.centre))
-    return view.miss(centre) < 2 * _SAME_PLACE and 0.5 < ratio < 2
+    ratio = view.range_for() / float(length(of.centre - view.camera.centre))
+    return view.miss(of.centre) < 2 * _SAME_PLACE and 0.5 < ratio < 2

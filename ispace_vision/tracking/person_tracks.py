@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from ispace_hand.person import JOINTS, MIRRORED, SHOULDERS, Person
 from ispace_hand.points import Array, length, unit
 from ispace_vision.tracking.body_views import BodyFit, BodyView, compare, fit_body
+from ispace_vision.tracking.limbs import SteadyLimbs
 
 _REMEMBERED = 1.0  # seconds for which somebody who is hidden keeps their id
 _CARRY_ON = 0.5  # seconds for which somebody in one camera still counts as measured
@@ -38,6 +39,7 @@ class PersonTrack:
     size: float = 1.0  # where 1 is average
     joints: Array = field(default_factory=lambda: np.zeros((JOINTS, 3)))
     velocity: Array = field(default_factory=lambda: np.zeros(3))
+    limbs: SteadyLimbs = field(default_factory=SteadyLimbs)
     keys: dict[int, int] = field(default_factory=dict)  # by camera
     exchanged: float = 0.0  # the running share of views that have left and right the other way
     fit: BodyFit | None = None
@@ -79,7 +81,7 @@ class PersonTrack:
         joints = expected + np.minimum(share, 1)[:, None] * change
         step = (joints - self.joints)[SHOULDERS].mean(axis=0) / interval
         self.velocity = self.velocity + (step - self.velocity) * min(interval / 0.3, 0.5)
-        self.joints = joints
+        self.joints = self.limbs.steadied(joints, interval) if self.is_measured(t) else joints
 
 
 class PersonTracks:

@@ -13,7 +13,7 @@ from ispace_vision.tracking.attention import attention_of
 from ispace_vision.tracking.body_views import BodyView
 from ispace_vision.tracking.drift import DriftWatch
 from ispace_vision.tracking.hand_track import HandTrack
-from ispace_vision.tracking.hand_tracks import HandTracks, without_echoes
+from ispace_vision.tracking.hand_tracks import HandTracks, credible
 from ispace_vision.tracking.hand_views import HandView
 from ispace_vision.tracking.person_tracks import PersonTrack, PersonTracks
 from ispace_vision.tracking.rig_check import RigCheck, contradiction, proves_the_rig
@@ -53,7 +53,7 @@ class Tracker:
             else:
                 wrists.label(in_picture)
                 views += in_picture
-        self.hand_tracks = without_echoes(self._hands(t, views, wrists, is_photo))
+        self.hand_tracks = credible(self._hands(t, views, wrists, is_photo), len(seen))
 
         if len(rig.cameras) == 2:
             hands, fault = self._checked_pair(t, is_photo)
