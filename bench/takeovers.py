@@ -62,7 +62,7 @@ def hand_behind_a_fist(seed):
     rng = np.random.default_rng(seed)
     operator, stranger = two_actors(rng, 0.3)
     fist = operator.pose("fist")
-    lowered = replace(fist, wrist=fist.wrist + [0, rng.uniform(0.2, 0.5), 0])
+    lowered = replace(fist, wrist=np.add(fist.wrist, [0, rng.uniform(0.2, 0.5), 0]))
     cues = [*ARM, Cue(fist, 0.5), Cue(lowered, 1.5, rng.uniform(0.1, 0.5))]
     stranger.move_to(stranger.pose("point"), -np.inf)
     shots = (

@@ -25,19 +25,21 @@ def palm_length(points: Array) -> float:
 
 
 def triangulate(origins: Array, rays: Array) -> tuple[Array, Array]:
-    """Where pairs of rays pass closest: the midpoints (n, 3), and the gaps (n,) between them.
+    """Where pairs of rays pass closest: the midpoints (..., 3), and the gaps between them.
 
-    `origins` is (2, 3) and `rays` (2, n, 3), all in one frame. Parallel rays give very distant
-    points, and diverging rays give points behind the cameras.
+    `rays` is (2, ..., 3), and `origins` (2, 3) or of a shape that broadcasts with it, all in one
+    frame. Parallel rays give very distant points, and diverging ones points behind the cameras.
     """
     first, second = unit(rays)
     baseline = origins[1] - origins[0]
     cosine = (first * second).sum(axis=-1)
-    along_first, along_second = first @ baseline, second @ baseline
+    along_first, along_second = (first * baseline).sum(axis=-1), (second * baseline).sum(axis=-1)
     sine_squared = np.maximum(1 - cosine**2, 1e-12)
-    on_first = origins[0] + first * ((along_first - cosine * along_second) / sine_squared)[:, None]
+    on_first = (
+        origins[0] + first * ((along_first - cosine * along_second) / sine_squared)[..., None]
+    )
     on_second = (
-        origins[1] + second * ((cosine * along_first - along_second) / sine_squared)[:, None]
+        origins[1] + second * ((cosine * along_first - along_second) / sine_squared)[..., None]
     )
     return (on_first + on_second) / 2, length(on_first - on_second)
 

@@ -7,6 +7,7 @@ turn that into an error several times as large.
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ispace_hand.person import MIRRORED
 from ispace_vision.sightings import BodySighting, HandSighting, Sightings
 
 _NEGLIGIBLE = 0.002  # seconds
@@ -40,7 +41,9 @@ def _moved_back(now: Sightings, before: Sightings | None, t: float) -> Sightings
 
 
 def _body(now: BodySighting, before: BodySighting, share: float) -> BodySighting:
-    return replace(now, pixels=now.pixels + share * (before.pixels - now.pixels))
+    # The network may have exchanged left and right in between.
+    ways = before.pixels - now.pixels, before.pixels[MIRRORED] - now.pixels
+    return replace(now, pixels=now.pixels + share * min(ways, key=lambda way: abs(way).sum()))
 
 
 def _hand(now: HandSighting, before: HandSighting, share: float) -> HandSighting:

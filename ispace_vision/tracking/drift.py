@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from ispace_hand.points import Array, length, unit
 from ispace_vision.tracking.body_views import STEADINESS, BodyView, fit_body
@@ -84,10 +85,11 @@ def _offset(view: BodyView, joints: Array, seen: Array, size: float) -> tuple[Ar
     weights = view.weights * seen * STEADINESS + 1e-9
     weights /= weights.sum()
     reach = length(joints - view.origin)
-    turns = np.cross(view.rays, unit(joints - view.origin))
-    turn, distance = weights @ turns, float(weights @ reach)
+    true_rays = unit(joints - view.origin)
+    turn, distance = weights @ np.cross(view.rays, true_rays), float(weights @ reach)
+    turned = Rotation.align_vectors(true_rays, view.rays, weights)[0].apply(view.rays)
     ratio = distance / float(weights @ view.ranges) / (1 if view.has_depth.any() else size)
-    is_same_pose = weights @ length(turns - turn) * distance < _SAME_POSE
+    is_same_pose = weights @ length(turned - true_rays) * distance < _SAME_POSE
     if not is_same_pose or not 1 / _SIZE_RATIO < ratio < _SIZE_RATIO:
         return None
     return turn / max(_ANGLE, _METRES / distance), float(length(turn))

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import combinations, count
+from itertools import count
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ispace_hand.person import JOINTS, MIRRORED, SHOULDERS, Person
-from ispace_hand.points import Array, length, unit
+from ispace_hand.points import Array, length
+from ispace_vision.tracking.body_groups import ONE_BODY, SIZES, bodies_among
 from ispace_vision.tracking.body_views import BodyFit, BodyView, compare, fit_body
 from ispace_vision.tracking.limbs import SteadyLimbs
 
@@ -19,10 +20,9 @@ _ESTABLISHED = 0.4  # seconds in view, after which a track is no ghost of its ne
 # Costs are metres of miss.
 _GATE = 0.3  # beyond which a view is somebody else's
 _PER_SIZE = 0.5  # for each factor of e by which a view's size is off
+_SIZE_NOISE = 0.2  # the log of the factor by which one view may misjudge a size
 _SAME_KEY = 0.08  # off for a view that the camera has followed
 _TOO_CLOSE_TO_CALL = 0.05
-_ONE_BODY = 0.1  # the most by which two cameras' rays miss a body that they both see
-_SIZES = (0.45, 1.7)  # of an average body: a child's, to a tall person's as a close camera errs
 _SAME_SPOT = 0.25  # metres between shoulders, within which two tracks are one person
 _JITTER, _SMOOTHING = 0.05, 0.1  # metres that are followed at once; seconds
 
@@ -101,7 +101,7 @@ class PersonTracks:
         for track in tracks:
             if track.views and track not in clear:  # no camera can tell them from a neighbour
                 track.id = next(self._ids)
-        tracks = _merged(tracks + [PersonTrack(0, t, [view]) for view in strangers], t)
+        tracks = _merged(tracks + [PersonTrack(0, t, [view]) for view in strangers])
         for track in tracks:
             if track.views:
                 _drop_contradicted(track)
@@ -123,7 +123,7 @@ def _assigned(
         return views
     misses, sizes, exchanged = compare(np.array([track.expected(t) for track in tracks]), views)
     usual = np.array([[1.0 if v.has_depth.any() else each.size for v in views] for each in tracks])
-    costs = misses + _PER_SIZE * np.maximum(np.abs(np.log(sizes / usual)) - 0.1, 0)
+    costs = misses + _PER_SIZE * np.maximum(np.abs(np.log(sizes / usual)) - _SIZE_NOISE / 2, 0)
     # Another camera's guess at a distance is too rough to go by. `_merged` triangulates instead.
     placed = [each.is_measured(t) or views[0].index in each.keys for each in tracks]
     costs[~np.array(placed)] = np.inf
@@ -142,69 +142,24 @@ def _assigned(
     return [view for column, view in enumerate(views) if column not in taken]
 
 
-def _merged(tracks: list[PersonTrack], t: float) -> list[PersonTrack]:
-    """Makes one track of any two that see one body from different cameras."""
+def _merged(tracks: list[PersonTrack]) -> list[PersonTrack]:
+    """Makes one track, the oldest, of any that see one body from different cameras."""
     alone = [track for track in tracks if len(track.views) == 1]
-    found = []
-    for first, second in combinations(alone, 2):
-        if first.views[0].index != second.views[0].index and (both := _as_one(first, second)):
-            found.append((*both, first, second))
-    for _, views, first, second in sorted(found, key=lambda entry: entry[0]):
-        if all(track in alone for track in (first, second)):
-            kept, gone = sorted((first, second), key=lambda each: each.born_at)
-            kept.views = views if kept is first else [second.views[0], *_facing(views, second)]
-            alone = [track for track in alone if track not in (first, second)]
-            tracks = [track for track in tracks if track is not gone]
-            for other in _also_seeing(kept, alone):
-                alone.remove(other)
-                tracks.remove(other)
+    for body in bodies_among([track.views[0] for track in alone]):
+        oldest = min(body, key=lambda place: alone[place].born_at)
+        kept = alone[oldest]
+        is_exchanged = body[oldest] is not kept.views[0]
+        kept.views = [view.mirrored() if is_exchanged else view for view in body.values()]
+        gone = [alone[place] for place in body if place != oldest]
+        tracks = [track for track in tracks if track not in gone]
     return tracks
-
-
-def _facing(views: list[BodyView], second: PersonTrack) -> list[BodyView]:
-    """The first of two views, with its left and right as the second track has them."""
-    return [views[0] if views[1] is second.views[0] else views[0].mirrored()]
-
-
-def _as_one(first: PersonTrack, second: PersonTrack) -> tuple[float, list[BodyView]] | None:
-    """The cost of taking two lone views for one body, and the views as they then fit."""
-    one, other = first.views[0], second.views[0]
-    chests = [
-        view.origin + unit(view.rays[SHOULDERS].sum(axis=0)) * view.ranges[SHOULDERS].mean()
-        for view in (one, other)
-    ]
-    if length(chests[0] - chests[1]) > 0.5 * (one.ranges.mean() + other.ranges.mean()):
-        return None
-    options = [[one, other], [one, other.mirrored()]]
-    fits = [fit_body(views) for views in options]
-    best = int(fits[1].misses.sum() < 0.7 * fits[0].misses.sum())
-    fit = fits[best]
-    if fit.sizes.min() < _SIZES[0] or fit.sizes.max() > _SIZES[1]:
-        return None
-    cost = fit.misses.sum() + 0.2 * abs(np.log(fit.sizes[0] / fit.sizes[1]))
-    return (float(cost), options[best]) if cost < 2 * _ONE_BODY else None
-
-
-def _also_seeing(track: PersonTrack, alone: list[PersonTrack]) -> list[PersonTrack]:
-    """Adds the lone views that see the body which `track` has just placed. Returns their tracks."""
-    joints, absorbed = fit_body(track.views).joints[None], []
-    compared = [(compare(joints, other.views), other) for other in alone]
-    for (miss, size, exchanged), other in sorted(compared, key=lambda entry: entry[0][0].item()):
-        view = other.views[0]
-        is_free = all(view.index != each.index for each in track.views)
-        if is_free and miss.item() < 2 * _ONE_BODY and _SIZES[0] < size.item() < _SIZES[1]:
-            track.views.append(view.mirrored() if exchanged.item() else view)
-            absorbed.append(other)
-            if other.born_at < track.born_at:
-                track.id, track.born_at = other.id, other.born_at
-    return absorbed
 
 
 def _drop_contradicted(track: PersonTrack) -> None:
     """Leaves out the views that the rest contradict, and follows the majority on left and right."""
     while len(track.views) > 1:
         misses = fit_body(track.views, track.size).misses
-        if misses.max() <= (_ONE_BODY if len(track.views) == 2 else 1.5 * _ONE_BODY):
+        if misses.max() <= (ONE_BODY if len(track.views) == 2 else 1.5 * ONE_BODY):
             break
         if len(track.views) == 2 and track.fit:  # neither outvotes the other, so the past decides
             misses = np.array([compare(track.joints[None], [v])[0].item() for v in track.views])
@@ -217,7 +172,7 @@ def _drop_contradicted(track: PersonTrack) -> None:
 def _without_ghosts(tracks: list[PersonTrack], t: float) -> list[PersonTrack]:
     """Drops each track that is only a poor or second sight of somebody who is better known."""
     kept: list[PersonTrack] = []
-    for track in sorted(tracks, key=lambda each: (not each.views, each.born_at)):
+    for track in sorted(tracks, key=lambda each: (-min(len(each.views), 2), each.born_at)):
         if not any(_is_ghost(track, other, t) for other in kept):
             kept.append(track)
     return kept
@@ -228,9 +183,12 @@ def _is_ghost(track: PersonTrack, of: PersonTrack, t: float) -> bool:
     is_young = track.seen_at - track.born_at < _ESTABLISHED
     if length(offset) < _SAME_SPOT:
         return is_young or not track.views or (track.is_measured(t) and of.is_measured(t))
-    if len(track.views) != 1 or not is_young:
+    if len(track.views) != 1:
         return False
-    miss, size, _ = compare(of.expected(t)[None], track.views)
-    is_unseen_there = all(view.index != track.views[0].index for view in of.views)
-    limit = 1.5 * _GATE if is_unseen_there and of.views else _GATE / 2
-    return bool(miss.item() < limit and _SIZES[0] < size.item() < _SIZES[1])
+    (miss,), (size,), _ = (table[0] for table in compare(of.expected(t)[None], track.views))
+    is_missing_view = bool(of.views) and all(v.index != track.views[0].index for v in of.views)
+    if is_young:
+        limit = 1.5 * _GATE if is_missing_view else _GATE / 2
+        return bool(miss < limit and SIZES[0] < size < SIZES[1])
+    is_their_size = abs(np.log(size / of.size)) < _SIZE_NOISE
+    return bool(is_missing_view and of.is_measured(t) and miss < ONE_BODY and is_their_size)
