@@ -13,6 +13,7 @@ _FEWEST = 0.2  # the share of samples that must have a depth
 # What is sought is in front of its background, so an edge only adds samples that are too far.
 _NEAR_SHARE = 0.25
 _THICKNESS = 0.08  # metres from the near samples, within which others are the same surface
+_DARK = 40  # grey levels that are added before colours are compared, since black has only noise
 _PALM = [0, 5, 9, 13, 17]  # landmarks
 _PALM_RADIUS = 0.3  # of the palm's spread
 
@@ -37,16 +38,28 @@ def distance_at(depth: Array | None, centre: Array, radius: float) -> float:
     return float(np.median(metres[np.abs(metres - near) <= _THICKNESS]))
 
 
+def colour_gap(first: Array, second: Array) -> float:
+    """0 for the same BGR colour. Light and shade change the brightness, so it counts for half."""
+    ratios = np.log((first + _DARK) / (second + _DARK))
+    return float(length(ratios - ratios.mean()) + abs(ratios.mean()) / 2)
+
+
+def palm_colour(hand: HandSighting, image: Array) -> Array:
+    """The median BGR of the palm's middle."""
+    return colour_at(image, *_palm(hand))
+
+
 def with_surface(hand: HandSighting, picture: Picture) -> HandSighting:
     """The hand, with its palm's distance and colour."""
-    palm = hand.pixels[_PALM]
-    centre = palm.mean(axis=0)
-    radius = _PALM_RADIUS * float(length(palm[1:] - palm[0]).max())
+    palm = _palm(hand)
     return replace(
-        hand,
-        distance=distance_at(picture.depth, centre, radius),
-        colour=colour_at(picture.image, centre, radius),
+        hand, distance=distance_at(picture.depth, *palm), colour=colour_at(picture.image, *palm)
     )
+
+
+def _palm(hand: HandSighting) -> tuple[Array, float]:
+    palm = hand.pixels[_PALM]
+    return palm.mean(axis=0), _PALM_RADIUS * float(length(palm[1:] - palm[0]).max())
 
 
 def _samples(image: Array, centre: Array, radius: float) -> Array:

@@ -1,6 +1,6 @@
 """What has changed in one camera's picture, on a coarse grid of cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -34,13 +34,18 @@ class Changes:
         """A cell's side in pixels."""
         return float(self.size.max()) / CELLS
 
-    def outside(self, hands: Sequence[Crop] = (), bodies: Sequence[BodyReading] = ()) -> Array:
-        """1 for each cell that is not on one of these hands, their forearms, or these bodies."""
+    def off_hands(self, hands: Iterable[Crop]) -> Array:
+        """1 for each cell that is not on one of these hands or their forearms."""
         mask = np.ones_like(self.changed)
         for crop in hands:
             elbow = crop.centre - np.multiply(crop.up, _TO_ELBOW * crop.side)
             self._erase(mask, [[crop.centre, elbow]], _FOREARM * crop.side)
             self._erase(mask, [[crop.centre, crop.centre]], _HAND * crop.side)
+        return mask
+
+    def off_bodies(self, bodies: Iterable[BodyReading]) -> Array:
+        """1 for each cell that is not on one of these people."""
+        mask = np.ones_like(self.changed)
         for body in bodies:
             spine = body.pixels[np.array([SHOULDERS, HIPS])].mean(axis=1)
             palms = np.stack([body.pixels[WRISTS], body.knuckles], axis=1)
@@ -51,6 +56,27 @@ class Changes:
     def _erase(self, mask: Array, lines: Sequence[Sequence[Array] | Array], radius: float) -> None:
         ends = (np.array(lines) / self.cell).astype(np.int32)
         cv2.polylines(mask, list(ends), False, 0, min(round(2 * radius / self.cell) + 1, 2 * CELLS))
+
+
+class Allowance:
+    """Rations a search: it earns windows at a rate per second, and may save some up."""
+
+    def __init__(self, calm_rate: float, alert_rate: float, most: float) -> None:
+        self._calm_rate = calm_rate
+        self._alert_rate = alert_rate
+        self._most = most
+        self._t = -np.inf
+        self.left = most
+
+    def earn(self, t: float, alert: bool) -> None:
+        """Adds what the time since the last call has earned."""
+        rate = self._alert_rate if alert else self._calm_rate
+        self.left = min(self.left + rate * (t - self._t), self._most)
+        self._t = t
+
+    def fill(self) -> None:
+        """Adds as much as may be saved."""
+        self.left = self._most
 
 
 class ChangeWatch:

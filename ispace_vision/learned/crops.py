@@ -83,6 +83,12 @@ class Crop:
         size = np.array(image.shape[1::-1])
         return bool((np.abs(self.centre - size / 2) < (size + self.side) / 2).all())
 
+    def gap(self, other: "Crop") -> float:
+        """How differently two crops frame things, in sides of the smaller: place, size and turn."""
+        shift = self.centre - other.centre
+        reach = (np.multiply(self.up, self.side) - np.multiply(other.up, other.side)) / 3
+        return float(max(length(shift), length(shift + reach))) / min(self.side, other.side)
+
     def shows_same_hand(self, other: "Crop") -> bool:
         """Whether two hand crops are nearly in the same place."""
         return bool(np.hypot(*(self.centre - other.centre)) < 0.25 * max(self.side, other.side))

@@ -1,38 +1,27 @@
-"""The `learned` finder: follows each hand in one camera with the landmark network."""
+"""The `learned` finder: one camera's people, the hands at their wrists, and any other hands."""
 
-from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 
 from ispace_vision.input.frames import Picture, size_of
 from ispace_vision.learned.bodies import Bodies
+from ispace_vision.learned.body_search import BodySearch, coarse_tiles
+from ispace_vision.learned.changes import Changes, ChangeWatch
 from ispace_vision.learned.crops import Crop
-from ispace_vision.learned.flow import FollowedHand
+from ispace_vision.learned.hand_search import HandSearch
+from ispace_vision.learned.hands import Hands
 from ispace_vision.learned.networks import Networks
-from ispace_vision.learned.new_hands import settle, spot
 from ispace_vision.learned.readings import HandReading
-from ispace_vision.learned.search import SearchPlan
 from ispace_vision.learned.stills import hands_in_still
-from ispace_vision.sightings import Attention, HandSighting, Sightings
-from ispace_vision.surface import with_surface
+from ispace_vision.learned.wrists import WristSearch, holders, wrists_of
+from ispace_vision.sightings import Attention, Sightings
 
-_STILL_THERE = 0.5  # presence
-_KEEP_LOST = 0.3  # seconds for which a lost hand is sought where it was, under its old key
-_RETRY = 0.095  # seconds between tries at a hand that only other cameras see; it then backs off
 _MAX_GAP = 1.0  # seconds between pictures, beyond which nothing is where it was
-# Seconds between looks at a hand that seems unchanged. It bounds how late an open hand is seen.
-_LOOK_INTERVAL = 0.095
-_CALM_INTERVAL = 0.06  # for one that is changing, while the robot cannot move
-_LONGEST_REST = 0.3
-
-
-@dataclass(eq=False)
-class _Hand:
-    key: int
-    followed: FollowedHand | None
-    crop: Crop  # where it was last seen
-    seen_at: float
+# Seconds between tries at what only other cameras see: at first, and once it stays hidden.
+_HAND_RETRIES, _BODY_RETRIES = (0.095, 0.285), (0.19, 0.95)
+_STAYS_HIDDEN = 1.0  # seconds
+_HANGING = -0.7  # the cosine between a hand and its owner's spine
 
 
 class LearnedFinder:
@@ -41,102 +30,107 @@ class LearnedFinder:
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
         self._keys = count(1)
-        self._hands: list[_Hand] = []
-        self._plan = SearchPlan(1)
-        self._bodies = Bodies(networks, self._keys)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._previous: Picture | None = None
-        self._retry_at = self._wanted_since = -np.inf
+        self._watch = ChangeWatch()
+        self._body_search = BodySearch()
+        self._bodies = Bodies(self._networks, self._keys, self._body_search.refresh)
+        self._body_retries = _Retries(*_BODY_RETRIES)
+        self._wrist_search = WristSearch()
+        self._hand_search = HandSearch()
+        self._hands = Hands(self._networks, self._keys, self._is_at_wrist)
+        self._hand_retries = _Retries(*_HAND_RETRIES)
+        self._idle: set[int] = set()  # the keys of hands that hang from a lowered wrist
 
     def __call__(self, picture: Picture, attention: Attention) -> Sightings:
         """What is in the next picture of a stream."""
-        last, self._previous = self._previous, picture
-        is_next = last and last.image.shape == picture.image.shape
-        if not (last and is_next and 0 <= picture.t - last.t <= _MAX_GAP):
-            self._hands, self._plan, self._retry_at = [], SearchPlan(1), -np.inf
-            self._bodies = Bodies(self._networks, self._keys)
-        for hand in list(self._hands):
-            self._follow(hand, picture, attention)
-        self._bodies.update(picture, attention, self._crops())
-        windows = self._plan.windows(picture.t, [picture.image], [self._crops()], attention.alert)
-        for _, window in windows:
-            self._adopt(picture, self._spot(picture, window))
-        if not attention.hands:
-            self._wanted_since = picture.t
-        elif picture.t >= self._retry_at:
-            is_new = picture.t - self._wanted_since < 1
-            self._retry_at = picture.t + (_RETRY if is_new else 3 * _RETRY)
-            self._seek_expected(picture, attention)
+        if not _follows(picture, self._previous):
+            self._start_afresh()
+        self._previous = picture
+        self._hands.follow(picture, attention, self._idle)
+        self._bodies.follow(picture, self._hands.crops)
+        if self._body_retries.is_due(picture.t, bool(attention.bodies)):
+            self._bodies.seek_expected(picture, attention)
+        changes = self._watch(picture)
+        if changes:
+            self._search_for_bodies(picture, changes, attention.alert)
+        self._look_at_wrists(picture, attention.alert)
+        if changes:
+            self._search_for_hands(picture, changes, attention.alert)
+        if self._hand_retries.is_due(picture.t, bool(attention.hands)):
+            self._seek_expected_hands(picture, attention)
         return self._sightings(picture)
 
     def in_photo(self, picture: Picture, attention: Attention) -> Sightings:
         """What is in a picture that stands alone."""
-        self._hands, self._previous = [], None
-        self._bodies = Bodies(self._networks, self._keys)
-        self._adopt(picture, hands_in_still(self._networks, picture.image))
-        self._seek_expected(picture, attention)
+        self._start_afresh()
+        for window in coarse_tiles(np.array(size_of(picture.image))):
+            self._bodies.search(picture, window)
+        self._bodies.seek_expected(picture, attention)
+        wrists = [wrist for wrist in wrists_of(self._bodies.readings).values() if wrist.may_show]
+        self._hands.adopt(picture, hands_in_still(self._networks, picture.image, wrists))
+        self._seek_expected_hands(picture, attention)
         return self._sightings(picture)
 
-    def _crops(self, before: _Hand | None = None) -> list[Crop]:
-        """Where hands are seen: all of them, or those older than `before`."""
-        older = self._hands[: self._hands.index(before)] if before else self._hands
-        return [hand.followed.crop for hand in older if hand.followed]
+    def _search_for_bodies(self, picture: Picture, changes: Changes, alert: bool) -> None:
+        unexplained = changes.off_hands(self._hands.crops)
+        unexplained *= changes.off_bodies(self._bodies.readings.values())
+        if window := self._body_search.window(changes, unexplained, alert):
+            self._bodies.search(picture, window)
 
-    def _follow(self, hand: _Hand, picture: Picture, attention: Attention) -> None:
-        if hand.followed:
-            hand.followed.advance(picture.image)
-            if _is_due(hand.key, hand.followed, picture.t, attention):
-                found = self._networks.landmarks(picture.image, hand.followed.crop)
-                # Two crops that slide onto one hand: the older keeps it.
-                taken = any(found.crop.shows_same_hand(crop) for crop in self._crops(hand))
-                there = found.presence >= _STILL_THERE and not taken
-                hand.followed = FollowedHand(found, picture.image, picture.t) if there else None
-        if hand.followed:
-            return
-        for found in self._spot(picture, Crop(hand.crop.centre, 2 * hand.crop.side)):
-            if np.hypot(*(found.crop.centre - hand.crop.centre)) < hand.crop.side / 2:
-                hand.followed = FollowedHand(found, picture.image, picture.t)
-            else:  # too far to be sure that it is the same hand, so it gets a new key
-                self._adopt(picture, [found])
+    def _look_at_wrists(self, picture: Picture, alert: bool) -> None:
+        wrists, hands = wrists_of(self._bodies.readings), self._hands.in_view
+        held = holders(wrists, [hand.followed.sighting.pixels for hand in hands])
+        self._idle = {
+            hands[index].key
+            for key, index in held.items()
+            if not wrists[key].is_raised
+            and np.dot(hands[index].crop.up, wrists[key].body.crop.up) < _HANGING
+        }
+        empty = {key: wrist for key, wrist in wrists.items() if key not in held}
+        for wrist, attempt in self._wrist_search.due(picture.t, empty, alert):
+            self._hands.seek(picture, wrist.hand_crop(), wrist.window(attempt))
 
-    def _spot(self, picture: Picture, window: Crop) -> list[HandReading]:
-        return spot(self._networks, picture.image, window, self._crops())
+    def _is_at_wrist(self, hand: HandReading) -> bool:
+        return any(wrist.vouches_for(hand) for wrist in wrists_of(self._bodies.readings).values())
 
-    def _adopt(self, picture: Picture, found: list[HandReading]) -> None:
-        for reading in found:
-            followed = FollowedHand(reading, picture.image, picture.t)
-            self._hands.append(_Hand(next(self._keys), followed, reading.crop, picture.t))
+    def _search_for_hands(self, picture: Picture, changes: Changes, alert: bool) -> None:
+        off_hands = changes.off_hands(self._hands.crops)
+        off_bodies = changes.off_bodies(self._bodies.readings.values())
+        for window in self._hand_search.windows(changes, off_hands, off_bodies, alert):
+            self._hands.search(picture, window)
 
-    def _seek_expected(self, picture: Picture, attention: Attention) -> None:
-        size = np.array(size_of(picture.image))
+    def _seek_expected_hands(self, picture: Picture, attention: Attention) -> None:
         for pixels in attention.hands:
             crop = Crop.around_landmarks(pixels)
-            if (np.abs(crop.centre / size - 0.5) > 0.5 + crop.side / size.max()).any():
-                continue
-            direct = settle(self._networks, picture.image, crop)
-            if direct and not any(direct.crop.shows_same_hand(each) for each in self._crops()):
-                self._adopt(picture, [direct])
-            else:
-                self._adopt(picture, self._spot(picture, Crop(crop.centre, 2.5 * crop.side)))
+            if crop.overlaps(picture.image):
+                self._hands.seek(picture, crop, Crop(crop.centre, 2.5 * crop.side))
 
     def _sightings(self, picture: Picture) -> Sightings:
-        hands: list[HandSighting] = []
-        for hand in self._hands:
-            if followed := hand.followed:
-                hand.crop, hand.seen_at = followed.crop, picture.t
-                age = picture.t - followed.looked_at
-                sighting = replace(followed.sighting, key=hand.key, age=age)
-                hands.append(with_surface(sighting, picture))
-        self._hands = [hand for hand in self._hands if picture.t - hand.seen_at <= _KEEP_LOST]
-        return Sightings(picture.t, self._bodies.sightings(picture), tuple(hands))
+        return Sightings(picture.t, self._bodies.sightings(picture), self._hands.sightings(picture))
 
 
-def _is_due(key: int, followed: FollowedHand, t: float, attention: Attention) -> bool:
-    """Whether the network should look at the hand now."""
-    if followed.lost:
+class _Retries:
+    """Paces the tries at something that may be hidden from this camera. Times are in seconds."""
+
+    def __init__(self, first_wait: float, later_wait: float) -> None:
+        self._first_wait = first_wait
+        self._later_wait = later_wait
+        self._due_at = self._wanted_since = -np.inf
+
+    def is_due(self, t: float, is_wanted: bool) -> bool:
+        if not is_wanted:
+            self._wanted_since = t
+        if not is_wanted or t < self._due_at:
+            return False
+        is_new = t - self._wanted_since < _STAYS_HIDDEN
+        self._due_at = t + (self._first_wait if is_new else self._later_wait)
         return True
-    if key in attention.resting:
-        return t - followed.looked_at >= _LONGEST_REST
-    age = t - max(followed.looked_at, attention.read_elsewhere.get(key, -np.inf))
-    if followed.strain >= 1:
-        return attention.alert or age >= _CALM_INTERVAL
-    return age >= _LOOK_INTERVAL
+
+
+def _follows(picture: Picture, last: Picture | None) -> bool:
+    if last is None or last.image.shape != picture.image.shape:
+        return False
+    return 0 <= picture.t - last.t <= _MAX_GAP

@@ -1,11 +1,11 @@
 """Finds new people in one window, and tells them from things that only look like people."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 
 from ispace_hand.person import EARS, HIPS, SHOULDERS
-from ispace_hand.points import Array, length
+from ispace_hand.points import Array
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.readings import VISIBLE, BodyReading
@@ -13,22 +13,22 @@ from ispace_vision.learned.readings import VISIBLE, BodyReading
 _PROMISING, _SURE = 0.5, 0.9  # presence
 _AGREEMENT = 0.06  # metres by which two looks at a body may differ
 _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
-_SAME_CROP, _NEAR_CROP = 0.1, 0.3  # crop sides
-_CONVINCING = 0.76  # the detector's score; on lone hands and arms it reached 0.71
+SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
+CONVINCING = 0.76  # the detector's score; on lone hands and arms it reached 0.71
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
 _TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
 
 
 def spot_bodies(
-    networks: Networks, image: Array, window: Crop, known: Sequence[BodyReading]
+    networks: Networks, image: Array, window: Crop, known: Collection[BodyReading]
 ) -> list[BodyReading]:
     """The people in the window, other than the `known` ones."""
     found: list[BodyReading] = []
     for score, crop in networks.people(image, window):
         taken = [*known, *found]
-        if any(_is_near(crop, body.crop, _SAME_CROP) for body in taken):
+        if any(crop.gap(body.crop) < SAME_CROP for body in taken):
             continue
-        if score < _CONVINCING and not _convinces_close_up(networks, image, crop):
+        if score < CONVINCING and detected_close_up(networks, image, crop)[0] < CONVINCING:
             continue
         if body := settle_body(networks, image, crop, taken):
             found.append(body)
@@ -36,7 +36,7 @@ def spot_bodies(
 
 
 def settle_body(
-    networks: Networks, image: Array, crop: Crop, known: Sequence[BodyReading]
+    networks: Networks, image: Array, crop: Crop, known: Collection[BodyReading]
 ) -> BodyReading | None:
     """Looks at a roughly placed crop until a look agrees with its mirror image.
 
@@ -73,18 +73,12 @@ def crop_around_joints(pixels: Array) -> Crop:
     return Crop.around_body(hips, hips + _TO_TOP * (shoulders - hips))
 
 
-def _convinces_close_up(networks: Networks, image: Array, crop: Crop) -> bool:
-    """Framed well, a person scores far higher than before, and a lone hand or a chair does not."""
+def detected_close_up(networks: Networks, image: Array, crop: Crop) -> tuple[float, Crop]:
+    """The detector's score and framing for the person in a crop; 0 and that crop for nobody.
+
+    Framed well, a person scores far higher than in a search, and a lone hand or a chair does not.
+    """
     chest = crop.centre + np.multiply(crop.up, 0.15 * crop.side)
-    return any(
-        score >= _CONVINCING and _is_near(crop, other, _NEAR_CROP)
-        for score, other in networks.people(image, Crop(chest, 0.8 * crop.side, mirrored=True))
-    )
-
-
-def _is_near(first: Crop, second: Crop, sides: float) -> bool:
-    ends = [
-        np.array([crop.centre, crop.centre + np.multiply(crop.up, crop.side / 3)])
-        for crop in (first, second)
-    ]
-    return bool(length(ends[0] - ends[1]).max() < sides * min(first.side, second.side))
+    found = networks.people(image, Crop(chest, 0.8 * crop.side, mirrored=True))
+    near = [each for each in found if crop.gap(each[1]) < _NEAR_CROP]
+    return min(near, key=lambda each: crop.gap(each[1]), default=(0.0, crop))

@@ -1,6 +1,7 @@
 """Finds new hands in one window of a stream's image, with as few looks as will do."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
@@ -10,6 +11,8 @@ from ispace_vision.learned.readings import HandReading
 PROMISING = 0.3  # the presence that earns a second look
 _SURE = 0.75  # the presence that a new hand needs; a tracked one needs less
 _AGREEMENT = 0.08  # crop sides by which two looks at a hand may differ
+_DETAILED = 40  # pixels of palm
+_STILL_LIKELY, _CLOSE_AGREEMENT = 0.6, 0.06  # asked of a third look at a smaller hand
 
 
 def spot(
@@ -37,4 +40,18 @@ def settle(networks: Networks, image: Array, crop: Crop) -> HandReading | None:
         return None
     framed = networks.landmarks(image, rough.crop.varied(1, 0, mirrored=True))
     agree = length(framed.pixels - rough.pixels).mean() < _AGREEMENT * framed.crop.side
-    return framed if framed.presence >= _SURE and agree else None
+    if framed.presence < _SURE or not agree:
+        return None
+    return replace(framed, right=(rough.right + framed.right) / 2)
+
+
+def stands_alone(networks: Networks, image: Array, hand: HandReading) -> bool:
+    """Whether to believe in a hand that nothing else vouches for.
+
+    A few blurred pixels of an ear or a table's corner can pass for one, until more is shown.
+    """
+    if hand.size >= _DETAILED:
+        return True
+    wider = networks.landmarks(image, hand.crop.varied(1.4, 25, mirrored=False))
+    agree = length(wider.pixels - hand.pixels).mean() < _CLOSE_AGREEMENT * hand.crop.side
+    return bool(agree and wider.presence >= _STILL_LIKELY)

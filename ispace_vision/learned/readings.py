@@ -23,6 +23,12 @@ class HandReading(HandSighting):
         """Where to look for this hand next."""
         return Crop.around_landmarks(self.pixels)
 
+    @cached_property
+    def size(self) -> float:
+        """Pixels from the wrist to the knuckles, whichever way the hand is turned."""
+        points = np.column_stack([self.pixels, self.depths])
+        return float(length(points[5:18:4] - points[0]).mean()) + 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class BodyReading:

@@ -1,15 +1,16 @@
 """Finds hands in a still photo, where there is time to look twice and no next frame to help."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ispace_hand.points import Array, length
-from ispace_vision.learned.crops import Crop
+from ispace_vision.learned.crops import Crop, tiles
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.new_hands import PROMISING
 from ispace_vision.learned.readings import HandReading
+from ispace_vision.learned.wrists import Wrist
 
 # Zoom, turn in degrees, and mirroring. The network's mistakes change with these; a hand does not.
 _LOOKS = ((1.0, 0, True), (1.2, 12, False), (1.2, -12, True), (1.0, -20, False), (1.4, 0, True))
@@ -24,20 +25,32 @@ class _Candidate:
     doubt: float
 
 
-def hands_in_still(networks: Networks, image: Array) -> list[HandReading]:
+def hands_in_still(networks: Networks, image: Array, wrists: Sequence[Wrist]) -> list[HandReading]:
     """The hands in the image, of any size from filling it to tiny."""
     candidates: list[_Candidate] = []
+
+    def examine(crops: Iterable[Crop]) -> None:
+        for crop in crops:
+            near = [each for each in candidates if crop.shows_same_hand(each.sighting.crop)]
+            settled = len(near) > 2 or any(each.doubt < _BEYOND_DOUBT for each in near)
+            if not settled and (candidate := _examine(networks, image, crop)):
+                candidates.append(candidate)
+
     for windows in _ever_closer(image):
         sure = [each.sighting.crop for each in candidates if each.doubt < _BEYOND_DOUBT]
         # Somebody's other hand is about as large, so it would have been found by now.
         if any(crop.side > 0.5 * windows[0].side for crop in sure):
             break
-        for crop in (crop for window in windows for crop in networks.palms(image, window)):
-            near = [each for each in candidates if crop.shows_same_hand(each.sighting.crop)]
-            settled = len(near) > 2 or any(each.doubt < _BEYOND_DOUBT for each in near)
-            if not settled and (candidate := _examine(networks, image, crop)):
-                candidates.append(candidate)
+        examine(crop for window in windows for crop in networks.palms(image, window))
+    for wrist in wrists:
+        examine([*networks.palms(image, wrist.window(0)), wrist.hand_crop()])
     return _distinct(candidates)
+
+
+def is_hand(networks: Networks, image: Array, crop: Crop) -> bool:
+    """Whether several differently framed looks agree on a hand in the crop."""
+    found = _examine(networks, image, crop)
+    return bool(found and found.doubt < _DOUBT_LIMIT and found.sighting.crop.shows_same_hand(crop))
 
 
 def _examine(networks: Networks, image: Array, crop: Crop) -> _Candidate | None:
@@ -52,6 +65,7 @@ def _examine(networks: Networks, image: Array, crop: Crop) -> _Candidate | None:
         np.median(pixels, axis=0),
         np.median([look.depths for look in looks], axis=0),
         float(np.mean([look.presence for look in looks])),
+        right=float(np.mean([look.right for look in looks])),
     )
     scatter = np.median(length(pixels - sighting.pixels).mean(axis=1)) / sighting.crop.side
     return _Candidate(sighting, float(scatter / _SCATTER_LIMIT + 2 * (1 - sighting.presence)))
@@ -75,6 +89,4 @@ def _ever_closer(image: Array) -> Iterator[list[Crop]]:
     for side in size.max() * np.array([0.55, 0.3]):
         if side < _SMALLEST_WINDOW:
             return
-        counts = np.ceil(np.maximum(size - side, 0) / (0.75 * side)).astype(int) + 1
-        xs, ys = (np.linspace(side / 2, size[i] - side / 2, counts[i]) for i in (0, 1))
-        yield [Crop(np.array([x, y]), side) for x in xs for y in ys]
+        yield tiles(size, side)
