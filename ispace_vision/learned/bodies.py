@@ -1,6 +1,6 @@
 """Finds and follows every person in one camera."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +10,14 @@ from ispace_hand.points import Array
 from ispace_vision.input.frames import Picture
 from ispace_vision.learned.body_flow import FollowedBody
 from ispace_vision.learned.crops import Crop
+from ispace_vision.learned.hands import Hands
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.new_bodies import (
     CONVINCING,
     SAME_CROP,
     crop_around_joints,
     detected_close_up,
+    is_a_hand,
     is_in_view,
     is_same_body,
     settle_body,
@@ -62,10 +64,11 @@ class Bodies:
     """The people in one stream of pictures."""
 
     def __init__(
-        self, networks: Networks, keys: Iterator[int], on_loss: Callable[[], None]
+        self, networks: Networks, keys: Iterator[int], hands: Hands, on_loss: Callable[[], None]
     ) -> None:
         self._networks = networks
         self._keys = keys
+        self._hands = hands
         self._on_loss = on_loss
         self.in_view: list[Body] = []
         self._lost: list[Body] = []
@@ -75,11 +78,11 @@ class Bodies:
         """Of those in view, by key."""
         return {body.key: body.reading for body in self.in_view}
 
-    def follow(self, picture: Picture, hands: Sequence[Crop]) -> None:
-        """Takes the next picture, in which these `hands` are known."""
+    def follow(self, picture: Picture) -> None:
+        """Takes the next picture, which the hands have taken already."""
         self._lost = [body for body in self._lost if picture.t - body.placed_at <= _KEEP_LOST]
         for body in self.in_view:
-            body.followed.advance(picture.image, hands)
+            body.followed.advance(picture.image, self._hands.crops)
             if not body.followed.lost:
                 body.placed_at = picture.t
         due = sorted((b for b in self.in_view if _due_at(b) <= picture.t), key=_due_at)
@@ -98,8 +101,16 @@ class Bodies:
 
     def search(self, picture: Picture, window: Crop) -> None:
         """Adds the people in a window."""
-        for reading in spot_bodies(self._networks, picture.image, window, self.readings.values()):
+        known, hands = self.readings.values(), self._hands.readings
+        for reading in spot_bodies(self._networks, picture.image, window, known, hands):
+            # It may be a hand, which nothing else would look for under a body.
+            self._hands.search(picture, Crop(reading.bust[0], reading.crop.side))
             self._adopt(reading, picture)
+
+    def drop_hands(self) -> None:
+        """Forgets the bodies that have turned out to be hands."""
+        hands = self._hands.readings
+        self.in_view = [body for body in self.in_view if not is_a_hand(body.reading.crop, hands)]
 
     def sightings(self, picture: Picture) -> tuple[BodySighting, ...]:
         """Of those in view."""

@@ -13,7 +13,7 @@ from ispace_vision.learned.hand_search import HandSearch
 from ispace_vision.learned.hands import Hands
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.readings import HandReading
-from ispace_vision.learned.stills import hands_in_still
+from ispace_vision.learned.stills import Still
 from ispace_vision.learned.wrists import WristSearch, holders, wrists_of
 from ispace_vision.sightings import Attention, Sightings
 
@@ -35,12 +35,12 @@ class LearnedFinder:
     def _start_afresh(self) -> None:
         self._previous: Picture | None = None
         self._watch = ChangeWatch()
+        self._hands = Hands(self._networks, self._keys, self._is_at_wrist)
         self._body_search = BodySearch()
-        self._bodies = Bodies(self._networks, self._keys, self._body_search.refresh)
+        self._bodies = Bodies(self._networks, self._keys, self._hands, self._body_search.refresh)
         self._body_retries = _Retries(*_BODY_RETRIES)
         self._wrist_search = WristSearch()
         self._hand_search = HandSearch()
-        self._hands = Hands(self._networks, self._keys, self._is_at_wrist)
         self._hand_retries = _Retries(*_HAND_RETRIES)
         self._idle: set[int] = set()  # the keys of hands that hang from a lowered wrist
 
@@ -50,7 +50,7 @@ class LearnedFinder:
             self._start_afresh()
         self._previous = picture
         self._hands.follow(picture, attention, self._idle)
-        self._bodies.follow(picture, self._hands.crops)
+        self._bodies.follow(picture)
         if self._body_retries.is_due(picture.t, bool(attention.bodies)):
             self._bodies.seek_expected(picture, attention)
         changes = self._watch(picture)
@@ -66,11 +66,16 @@ class LearnedFinder:
     def in_photo(self, picture: Picture, attention: Attention) -> Sightings:
         """What is in a picture that stands alone."""
         self._start_afresh()
+        still = Still(self._networks, picture.image)
+        self._hands.adopt(picture, still.hands())
         for window in coarse_tiles(np.array(size_of(picture.image))):
             self._bodies.search(picture, window)
         self._bodies.seek_expected(picture, attention)
-        wrists = [wrist for wrist in wrists_of(self._bodies.readings).values() if wrist.may_show]
-        self._hands.adopt(picture, hands_in_still(self._networks, picture.image, wrists))
+        self._bodies.drop_hands()
+        still.look_at(wrists_of(self._bodies.readings).values())
+        # Only the still's many looks count, and not the quick ones that searching for bodies adds.
+        self._hands.in_view.clear()
+        self._hands.adopt(picture, still.hands())
         self._seek_expected_hands(picture, attention)
         return self._sightings(picture)
 
@@ -109,6 +114,7 @@ class LearnedFinder:
                 self._hands.seek(picture, crop, Crop(crop.centre, 2.5 * crop.side))
 
     def _sightings(self, picture: Picture) -> Sightings:
+        self._bodies.drop_hands()
         return Sightings(picture.t, self._bodies.sightings(picture), self._hands.sightings(picture))
 
 

@@ -79,6 +79,11 @@ class Hands:
         """Of those in view."""
         return [hand.crop for hand in self.in_view]
 
+    @property
+    def readings(self) -> list[HandReading]:
+        """Of those in view."""
+        return [hand.followed.sighting for hand in self.in_view]
+
     def follow(self, picture: Picture, attention: Attention, idle: Collection[int]) -> None:
         """Takes the next picture. The hands whose keys are `idle` hang at their owners' sides."""
         self._lost = [hand for hand in self._lost if picture.t - hand.seen_at <= _KEEP_LOST]

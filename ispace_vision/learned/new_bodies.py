@@ -5,28 +5,33 @@ from collections.abc import Collection
 import numpy as np
 
 from ispace_hand.person import EARS, HIPS, SHOULDERS
-from ispace_hand.points import Array
+from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
-from ispace_vision.learned.readings import VISIBLE, BodyReading
+from ispace_vision.learned.readings import VISIBLE, BodyReading, HandReading
 
 _PROMISING, _SURE = 0.5, 0.9  # presence
 _AGREEMENT = 0.06  # metres by which two looks at a body may differ
 _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
 SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
-CONVINCING = 0.76  # the detector's score; on lone hands and arms it reached 0.71
+CONVINCING = 0.76  # the detector's score, which real arms on a desk stay under
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
+_TO_HEAD, _GIANT_PALM = 0.28, 0.13  # sides of a body's crop; its own palm is 0.045
 _TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
 
 
 def spot_bodies(
-    networks: Networks, image: Array, window: Crop, known: Collection[BodyReading]
+    networks: Networks,
+    image: Array,
+    window: Crop,
+    known: Collection[BodyReading],
+    hands: Collection[HandReading],
 ) -> list[BodyReading]:
-    """The people in the window, other than the `known` ones."""
+    """The people in the window, other than the `known` ones and the `hands` that look like one."""
     found: list[BodyReading] = []
     for score, crop in networks.people(image, window):
         taken = [*known, *found]
-        if any(crop.gap(body.crop) < SAME_CROP for body in taken):
+        if any(crop.gap(body.crop) < SAME_CROP for body in taken) or is_a_hand(crop, hands):
             continue
         if score < CONVINCING and detected_close_up(networks, image, crop)[0] < CONVINCING:
             continue
@@ -57,6 +62,20 @@ def settle_body(
 def is_same_body(first: BodyReading, second: BodyReading) -> bool:
     """Whether two readings of one picture are one person."""
     return first.gap(second) < _SAME_BODY
+
+
+def is_a_hand(crop: Crop, hands: Collection[HandReading]) -> bool:
+    """Whether a body's head would lie on a hand far too large for that body.
+
+    A lone forearm passes for a person, and two fingers for their raised arms.
+    """
+    head = crop.centre + np.multiply(crop.up, _TO_HEAD * crop.side)
+    return any(
+        hand.presence >= _SURE
+        and hand.size > _GIANT_PALM * crop.side
+        and length(hand.crop.centre - head) < hand.crop.side / 2
+        for hand in hands
+    )
 
 
 def is_in_view(body: BodyReading) -> bool:

@@ -1,6 +1,6 @@
 """Finds hands in a still photo, where there is time to look twice and no next frame to help."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,26 +25,38 @@ class _Candidate:
     doubt: float
 
 
-def hands_in_still(networks: Networks, image: Array, wrists: Sequence[Wrist]) -> list[HandReading]:
-    """The hands in the image, of any size from filling it to tiny."""
-    candidates: list[_Candidate] = []
+class Still:
+    """The search of one image for hands of any size, from filling it to tiny."""
 
-    def examine(crops: Iterable[Crop]) -> None:
+    def __init__(self, networks: Networks, image: Array) -> None:
+        self._networks = networks
+        self._image = image
+        self._candidates: list[_Candidate] = []
+        for windows in _ever_closer(image):
+            sure = [each.sighting.crop for each in self._candidates if each.doubt < _BEYOND_DOUBT]
+            # Somebody's other hand is about as large, so it would have been found by now.
+            if any(crop.side > 0.5 * windows[0].side for crop in sure):
+                break
+            for window in windows:
+                self._consider(networks.palms(image, window))
+
+    def look_at(self, wrists: Iterable[Wrist]) -> None:
+        """Searches at wrists too."""
+        for wrist in wrists:
+            if wrist.may_show:
+                palms = self._networks.palms(self._image, wrist.window(0))
+                self._consider([*palms, wrist.hand_crop()])
+
+    def hands(self) -> list[HandReading]:
+        """Those found so far, surest first."""
+        return _distinct(self._candidates)
+
+    def _consider(self, crops: Iterable[Crop]) -> None:
         for crop in crops:
-            near = [each for each in candidates if crop.shows_same_hand(each.sighting.crop)]
+            near = [each for each in self._candidates if crop.shows_same_hand(each.sighting.crop)]
             settled = len(near) > 2 or any(each.doubt < _BEYOND_DOUBT for each in near)
-            if not settled and (candidate := _examine(networks, image, crop)):
-                candidates.append(candidate)
-
-    for windows in _ever_closer(image):
-        sure = [each.sighting.crop for each in candidates if each.doubt < _BEYOND_DOUBT]
-        # Somebody's other hand is about as large, so it would have been found by now.
-        if any(crop.side > 0.5 * windows[0].side for crop in sure):
-            break
-        examine(crop for window in windows for crop in networks.palms(image, window))
-    for wrist in wrists:
-        examine([*networks.palms(image, wrist.window(0)), wrist.hand_crop()])
-    return _distinct(candidates)
+            if not settled and (candidate := _examine(self._networks, self._image, crop)):
+                self._candidates.append(candidate)
 
 
 def is_hand(networks: Networks, image: Array, crop: Crop) -> bool:
