@@ -16,7 +16,7 @@ _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther 
 SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
 CONVINCING = 0.76  # the detector's score, which real arms on a desk stay under
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
-_TO_HEAD, _GIANT_PALM = 0.28, 0.13  # sides of a body's crop; its own palm is 0.045
+_TO_HEAD, _GIANT_PALM = 0.28, 0.095  # sides of a body's crop; its own palm is 0.045
 _TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
 
 
@@ -73,7 +73,7 @@ def is_a_hand(crop: Crop, hands: Collection[HandReading]) -> bool:
     return any(
         hand.presence >= _SURE
         and hand.size > _GIANT_PALM * crop.side
-        and length(hand.crop.centre - head) < hand.crop.side / 2
+        and length(hand.crop.centre - head) < hand.crop.side / 3
         for hand in hands
     )
 
