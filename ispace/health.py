@@ -1,5 +1,7 @@
 """How well images are arriving and being used, over some seconds."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,22 +14,27 @@ WORN_CALIBRATION = 0.01  # metres by which a hand's rays typically miss each oth
 
 @dataclass
 class Health:
-    """Lists are of stamps or of seconds. The first two have one list per camera."""
+    """Lists are of stamps or of seconds. The first two are by camera."""
 
-    images: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
-    infos: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
+    images: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    infos: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     frames: list[float] = field(default_factory=list)
     skews: list[float] = field(default_factory=list)
     ages: list[float] = field(default_factory=list)  # of frames when they were done with
     ray_gaps: list[float] = field(default_factory=list)
 
+    def add(self, camera: str, images: Iterable[float], infos: Iterable[float]) -> None:
+        """Takes the stamps of what came from a camera."""
+        self.images[camera] += images
+        self.infos[camera] += infos
+
     @property
     def dropped(self) -> float:
-        """The share of the slower camera's images that never became frames.
+        """The share of the slowest camera's images that never became frames.
 
         CameraInfo is small and seldom lost, so it shows the true rate even when images are.
         """
-        cameras = zip(self.images, self.infos, strict=True)
+        cameras = [(images, self.infos[name]) for name, images in self.images.items()]
         sent = min((max(_peak_rate(a), rate(b)) for a, b in cameras if len(a) > 0), default=0.0)
         return max(1 - rate(self.frames) / sent, 0.0) if sent and len(self.frames) > 2 else 0.0
 

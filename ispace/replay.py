@@ -56,7 +56,7 @@ def video_sink(path: Path) -> Iterator[Sink]:
             raise InputError("this recording has no images to draw on. Leave out --video.")
         due += 0 if last_t is None else min(max(frame.t - last_t, 0), 1) * _VIDEO_RATE
         last_t = frame.t
-        views = draw_views(frame, outcome.postures.postures)
+        views = draw_views(frame, outcome.postures, decision.operator)
         picture = with_banner(views, decision.state, decision.reason, decision.velocity)
         while due >= 0.5:
             write(picture)

@@ -13,7 +13,10 @@ INFOS = tuple(f"{side}/camera_info" for side in SIDES)
 COMPRESSED = "/compressed"
 COMPRESSED_DEPTH = "/compressedDepth"
 
+SIGHTINGS = "ispace/sightings"
+ATTENTION = "ispace/attention"
 HANDS = "ispace/hands"
+PEOPLE = "ispace/people"
 HAND_MODELS = "ispace/hand_models"
 POSTURES = "ispace/postures"
 GESTURE = "ispace/gesture"
@@ -30,6 +33,9 @@ RECORD = "ispace/record"
 TEACH = "ispace/teach"
 TRAIN = "ispace/train"
 ROLL_BACK = "ispace/roll_back"
+CLOCK = "ispace/clock"
+READY = "ispace/ready"
+STEPS = "ispace/steps"
 ODOMETRY = "odom"
 
 

@@ -15,6 +15,7 @@ class RoomTracking:
 
     def __init__(self, names: tuple[str, ...], max_skew: float = DEFAULT_MAX_SKEW) -> None:
         self.names = names
+        self.max_skew = max_skew
         self.gatherer: Gatherer[Sightings] = Gatherer(names, max_skew)
         self.tracker = Tracker()
         self.stamps: dict[int, float] = {}  # of the pictures in the last moment, by camera

@@ -25,13 +25,15 @@ from ispace_hand.errors import InputError
 def live(cameras: tuple[str, ...], **settings: Any) -> None:
     """Run the nodes of full.launch.py.
 
-    Without --camera, --bag or --simulator, it subscribes to image topics.
+    Without --room, --camera, --bag or --simulator, it subscribes to image topics.
     """
     from ispace.graph import preflight, runner
     from ispace.graph.layout import full_graph
 
     if len(cameras) > 2:
-        raise InputError("at most two cameras are used. Give the left one, then the right one.")
+        raise InputError(
+            "--camera names at most two cameras: left, then right. Describe more in a --room."
+        )
     runner.require_ros()
     context = click.get_current_context()
     given = {  # a default must not override params_file
@@ -46,7 +48,7 @@ def live(cameras: tuple[str, ...], **settings: Any) -> None:
 
 
 for _name in reversed(PARAMETERS):
-    if _name not in ("profile", "room", "left_camera", "right_camera"):
+    if _name not in ("profile", "left_camera", "right_camera"):
         parameter_option(_name)(live)
 
 
@@ -90,6 +92,7 @@ def demo(video: Path, **settings: Any) -> None:
     "--seconds", type=click.FloatRange(1, 60), default=3.0, help="How long to watch the cameras."
 )
 @parameter_option("namespace")
+@parameter_option("room")
 @parameter_option("calibration")
 @parameter_option("left_image")
 @parameter_option("right_image")

@@ -3,19 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ispace import topics
-from ispace.files.source_kinds import is_webcam
+from ispace.files.source_kinds import bags_room, is_webcam, room_file
 from ispace.graph.parameters import DEFAULTS, NODE_PARAMETERS, PARAMETERS
 from ispace_guard.layout import SANDBOX, NodeSpec, OnExit, guard_spec
 from ispace_guard.params_file import with_params_file
 from ispace_hand.errors import InputError
 
-CLOCK = "ispace/clock"
+if TYPE_CHECKING:  # it loads OpenCV, which a graph without a room file need not wait for
+    from ispace_vision.input.room import Room
+
 SIMULATED_CALIBRATION = Path(__file__).parents[1] / "sim" / "placement.yaml"
 
 _ROBOT_TOPICS = ("cmd_vel", "goal_pose", "navigate_action", "stop_actions", "emergency_stop")
+_PAIR_SETTINGS = ("calibration", "left_image", "right_image", "left_camera", "right_camera")
+_ON_THE_SOURCES_CLOCK = ("vision", "tracker", "gestures")
 _OPTIONAL = ("trainer", "monitor")
 _ENVIRONMENT = {
     # Left alone, glibc maps and unmaps every large image, which costs a third of a core at 720p.
@@ -27,7 +31,16 @@ _ENVIRONMENT = {
 _LARGE_IMAGES = {
     "FASTRTPS_DEFAULT_PROFILES_FILE": str(Path(__file__).with_name("large_images.xml"))
 }
-_IMAGELESS = ("modeller", "identifier", "gestures", "trainer", "console", "guard", "sim_robot")
+_IMAGELESS = (
+    "tracker",
+    "modeller",
+    "identifier",
+    "gestures",
+    "trainer",
+    "console",
+    "guard",
+    "sim_robot",
+)
 
 
 def node_environment(node: str = "") -> dict[str, str]:
@@ -39,14 +52,13 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
     """The nodes of full.launch.py, for settings given as values or as text. None is not given."""
     chosen = with_params_file(given, PARAMETERS, NODE_PARAMETERS)
     settings: dict[str, Any] = DEFAULTS | chosen
-    sources = {"camera": "left_camera", "player": "bag", "sim_operator": "simulator"}
-    names = [node for node, setting in sources.items() if settings[setting]]
-    if len(names) > 1:
-        raise InputError("cameras, a bag and the simulator cannot run together. Choose one.")
-    if settings["right_camera"] and not settings["left_camera"]:
-        raise InputError("right_camera needs a left_camera. A single camera is the left one.")
+    room = _room(chosen)
+    names = _sources(settings, room)
+    if settings["computer"]:
+        return [_on_its_computer(_spec(name, chosen), settings["computer"]) for name in names]
     cameras = [settings[side] for side in ("left_camera", "right_camera") if settings[side]]
-    recorded = settings["bag"] or settings["simulator"] or not all(map(is_webcam, cameras))
+    is_filed = not all(map(is_webcam, cameras)) or (room is not None and room.is_recorded)
+    recorded = settings["bag"] or settings["simulator"] or is_filed
     played = {name: settings[name] for name in ("left_image", "right_image")}
     if recorded and not settings["real_robot"]:
         # Renaming cmd_vel is not enough: a guard or a whole graph that runs elsewhere would
@@ -60,29 +72,76 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
         chosen["right_image"] = "none"
     if settings["simulator"]:
         chosen["calibration"] = str(SIMULATED_CALIBRATION)
-    names += ["vision", "modeller", "identifier", "gestures", "trainer", "monitor"]
+    names += ["tracker", "modeller", "identifier", "gestures", "trainer", "monitor"]
     names += [name for name in ("console", "guard") if settings[name]]
-    if settings["bag"]:
-        return _around_a_bag(names, chosen, played)
-    return [_spec(name, chosen) for name in names]
+    specs = [_spec(name, chosen | played if name == "player" else chosen) for name in names]
+    return in_step(specs, "player") if settings["bag"] else specs
 
 
-def _around_a_bag(
-    names: list[str], chosen: dict[str, Any], played: dict[str, str]
-) -> list[NodeSpec]:
-    """The player tells the nodes the bag's time, on a clock that disturbs nobody else."""
-    from ispace.files.lookalikes import is_present
-    from ispace.files.placement import placement_path
+def in_step(specs: list[NodeSpec], source: str) -> list[NodeSpec]:
+    """The graph, run by the named node's `Stepping` on a clock that disturbs nobody else."""
 
-    placement = placement_path(Path(chosen["bag"]))
-    if not chosen.get("calibration") and is_present(placement):
-        chosen["calibration"] = str(placement)
-    special = {"player": _spec("player", chosen | played | {"use_sim_time": False})}
-    for name in ("vision", "gestures"):
-        special[name] = replace(
-            _spec(name, chosen | {"use_sim_time": True}), remappings=(("/clock", CLOCK),)
-        )
-    return [special.get(name) or _spec(name, chosen) for name in names]
+    def changed(spec: NodeSpec) -> NodeSpec:
+        parameters = dict(spec.parameters)
+        if "in_step" in NODE_PARAMETERS[spec.name]:
+            parameters["in_step"] = True
+        if spec.name in (source, *_ON_THE_SOURCES_CLOCK):
+            parameters["use_sim_time"] = spec.name != source
+        clock = (("/clock", topics.CLOCK),) if spec.name in _ON_THE_SOURCES_CLOCK else ()
+        return replace(spec, parameters=parameters, remappings=(*spec.remappings, *clock))
+
+    return [changed(spec) for spec in specs]
+
+
+def name_on(node: str, computer: str) -> str:
+    """A node's name on one of a room's computers."""
+    from ispace_vision.input.room import ros_word
+
+    return f"{node}_{ros_word(computer)}" if computer else node
+
+
+def _room(chosen: dict[str, Any]) -> "Room | None":
+    """The room that is given, or else the bag's own, which is then added to `chosen`."""
+    described = [name for name in _PAIR_SETTINGS if chosen.get(name) not in (None, DEFAULTS[name])]
+    if chosen.get("room") and described:
+        raise InputError(f"a room names its own cameras. Leave out {' and '.join(described)}.")
+    if chosen.get("bag") and not (chosen.get("room") or described):
+        own = bags_room(Path(chosen["bag"]))
+        chosen |= {"room": str(own)} if own else {}
+    if not chosen.get("room"):
+        return None
+    from ispace.files.rooms import read_room
+
+    return read_room(room_file(Path(chosen["room"])))
+
+
+def _sources(settings: dict[str, Any], room: "Room | None") -> list[str]:
+    """The nodes that give pictures on this computer, and its vision node if it has cameras."""
+    sources = {"camera": "left_camera", "player": "bag", "sim_operator": "simulator"}
+    names = [node for node, setting in sources.items() if settings[setting]]
+    if room is not None and settings["simulator"]:
+        raise InputError("the simulator has cameras of its own. Leave out room.")
+    if len(names) > 1:
+        raise InputError("cameras, a bag and the simulator cannot run together. Choose one.")
+    if settings["right_camera"] and not settings["left_camera"]:
+        raise InputError("right_camera needs a left_camera. A single camera is the left one.")
+    computer = settings["computer"]
+    if computer and (names or room is None):
+        raise InputError("computer names a part of a live room. Give room, and no other source.")
+    if names or room is None:
+        return [*names, "vision"]
+    from ispace_vision.input.room import Medium
+
+    if computer:
+        room.check_computer(computer)
+    media = {camera.medium for camera in room.cameras if camera.computer == computer}
+    if not media:
+        return []
+    return ["vision"] if media == {Medium.TOPIC} else ["camera", "vision"]
+
+
+def _on_its_computer(spec: NodeSpec, computer: str) -> NodeSpec:
+    return replace(spec, remappings=(("__node", name_on(spec.name, computer)),))
 
 
 def _spec(name: str, chosen: dict[str, Any]) -> NodeSpec:

@@ -9,6 +9,7 @@ _OWN = by_name(
         "calibration", "", "A calibration file or folder, in place of camera_info.", is_path=True
     ),
     Parameter("room", "", "A room.yaml, which names the cameras and their poses.", is_path=True),
+    Parameter("computer", "", "Start only the vision of the room's cameras on this computer."),
     Parameter("finder", "learned", "How hands are found in images.", ("learned", "contour")),
     Parameter(
         "precision", "auto", "Of the networks; auto is int8 and bf16 where fast.", ("auto", "f32")
@@ -37,19 +38,24 @@ _OWN = by_name(
     ),
 )
 PARAMETERS = LAUNCH_PARAMETERS | _OWN | GUARD_PARAMETERS
-DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
+# The layout sets this one, and no user does.
+_IN_STEP = Parameter("in_step", False, "A recording or the simulator waits for each result.")
+ALL_PARAMETERS = PARAMETERS | by_name(_IN_STEP)
+DEFAULTS = {name: parameter.default for name, parameter in ALL_PARAMETERS.items()}
 
 _ROBOT = ("cmd_vel", "cmd_vel_type", "goal_pose", "navigate_action")
-_CAMERAS = ("calibration", "left_image", "right_image", "max_skew")
+_PAIR = ("calibration", "left_image", "right_image")
+_CAMERAS = (*_PAIR, "max_skew", "room", "bag", "simulator")
 NODE_PARAMETERS = {
-    "camera": ("left_camera", "right_camera", "calibration", "left_image", "right_image"),
-    "player": ("bag", "left_image", "right_image"),
+    "camera": ("left_camera", "right_camera", *_PAIR, "room", "computer"),
+    "player": ("bag", *_PAIR, "room", "guard"),
     "sim_operator": (),
     "sim_robot": _ROBOT,
-    "vision": (*_CAMERAS, "finder", "precision"),
-    "modeller": ("profile",),
-    "identifier": ("profile",),
-    "gestures": ("profile", "stop_while_disarmed"),
+    "vision": (*_CAMERAS, "computer", "finder", "precision", "in_step"),
+    "tracker": (*_CAMERAS, "in_step"),
+    "modeller": ("profile", "in_step"),
+    "identifier": ("profile", "in_step"),
+    "gestures": ("profile", "stop_while_disarmed", "in_step"),
     "trainer": ("profile", "finder"),
     "monitor": _CAMERAS,
     "console": (*_CAMERAS, "profile", "console_host", "console_port"),

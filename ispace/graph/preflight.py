@@ -22,5 +22,5 @@ def check(specs: Sequence[NodeSpec]) -> None:
         rig = read_calibration(Path(settings["calibration"])).rig
         if rig and settings["right_image"] != "none":
             rig.check_baseline()
-    if settings["finder"] == "learned":
+    if settings["finder"] == "learned" and any(spec.name == "vision" for spec in specs):
         network_folder()

@@ -85,9 +85,9 @@ class ConsoleNode(IspaceNode):
         """Drawn only when asked for."""
         if (picture := self._picture) is None or not self._is_fresh(topics.HAND_MODELS):
             return None
-        return cv2.imencode(
-            ".jpg", draw_views(picture[0], picture[1].postures), (cv2.IMWRITE_JPEG_QUALITY, 75)
-        )[1].tobytes()
+        seen = self._seen
+        views = draw_views(*picture, seen.operator if seen else 0)
+        return cv2.imencode(".jpg", views, (cv2.IMWRITE_JPEG_QUALITY, 75))[1].tobytes()
 
     def card(self) -> list[dict[str, Any]]:
         """The profile's gestures."""

@@ -12,11 +12,12 @@ from ispace.profile import Profile
 from ispace.ros.base import LATCHED, STREAM, IspaceNode
 from ispace.ros.conversions import read_postures
 from ispace.ros.guard_link import GuardLink
+from ispace.ros.readiness import Readiness
 from ispace.ros.reloading import Reloader
 from ispace_gestures.commander import Commander, Decision
 from ispace_gestures.gesturebase import STOP
 from ispace_guard.guard import STOP_PRESSED
-from ispace_msgs.msg import Command, Gesture, Postures, Progress, State
+from ispace_msgs.msg import Command, Gesture, Postures, Progress, State, Step
 
 _BEAT = 0.05  # seconds
 
@@ -34,7 +35,8 @@ class GesturesNode(IspaceNode):
         self._map_frame = ""
         self._stamp_offset = 0.0  # from the steady clock to the frames' time
         self._sent_at = 0.0
-        self._announced: tuple[str, str] | None = None
+        self._outages: tuple[str, ...] = ()
+        self._announced: tuple[str, str, int, tuple[str, ...]] | None = None
         self._last_progress = Progress()
         self._guard = GuardLink(self, self._on_guard)
         self._gestures = self.create_publisher(Gesture, topics.GESTURE, STREAM)
@@ -44,6 +46,10 @@ class GesturesNode(IspaceNode):
         self.create_subscription(String, topics.LABEL, self._on_label, STREAM)
         self.create_subscription(Empty, topics.STOP, self._on_stop, STREAM)
         self.every(_BEAT / 2, self._tick)
+        if self.settings["in_step"]:
+            self._steps = self.create_publisher(Step, topics.STEPS, STREAM)
+        Readiness(self)
+        Readiness(self, "guard", lambda: self._guard.is_met)
 
     def close(self) -> None:
         """Disarms, so that the robot need not wait for the guard's timeout."""
@@ -59,6 +65,7 @@ class GesturesNode(IspaceNode):
         postures = read_postures(message)
         self._stamp_offset = postures.t - time.monotonic()
         self._map_frame = postures.scene.map_frame
+        self._outages = postures.outages
         # A file that cannot be read may have been meant to lower a limit.
         fault = postures.fault or self._files.error or self._guard.hindrance
         postures = replace(postures, fault=fault)
@@ -74,6 +81,8 @@ class GesturesNode(IspaceNode):
                 self._gestures.publish(
                     Gesture(header=message.header, name=name, is_movement=is_movement)
                 )
+        if self.settings["in_step"]:
+            self._steps.publish(Step(has_frame=True, frame=postures.t))
 
     def _publish_progress(self, decision: Decision) -> None:
         progress = Progress(
@@ -102,9 +111,16 @@ class GesturesNode(IspaceNode):
 
     def _tick(self) -> None:
         now = time.monotonic()
-        decision = self._commander.tick(now + self._stamp_offset)
-        if now - self._sent_at >= _BEAT or (decision.state, decision.reason) != self._announced:
+        # Where no real robot listens, time may stand still while the nodes work.
+        is_simulated = self.settings["in_step"] and self._is_sandboxed
+        decision = self._commander.tick(
+            self.ros_time() if is_simulated else now + self._stamp_offset
+        )
+        if now - self._sent_at >= _BEAT or self._status(decision) != self._announced:
             self._send(decision)
+
+    def _status(self, decision: Decision) -> tuple[str, str, int, tuple[str, ...]]:
+        return decision.state.value, decision.reason, decision.operator, self._outages
 
     def _send(self, decision: Decision, header: Any = None) -> None:
         header = header or Header(stamp=self.get_clock().now().to_msg())
@@ -117,9 +133,20 @@ class GesturesNode(IspaceNode):
             command.goal = list(decision.goal)
         self._guard.send(command)
         self._sent_at = time.monotonic()
-        if (decision.state, decision.reason) != self._announced:
-            self._announced = decision.state, decision.reason
-            self._states.publish(
-                State(header=header, state=decision.state.value, reason=decision.reason)
+        if self._status(decision) != self._announced:
+            self._announce(decision, header)
+
+    def _announce(self, decision: Decision, header: Any) -> None:
+        before, self._announced = self._announced, self._status(decision)
+        state, reason, operator, outages = self._announced
+        self._states.publish(
+            State(
+                header=header,
+                state=state,
+                reason=reason,
+                operator_id=operator,
+                outages=list(outages),
             )
-            self.get_logger().info(f"{decision.state}: {decision.reason}")
+        )
+        if before is None or before[:2] != (state, reason):
+            self.get_logger().info(f"{state}: {reason}")

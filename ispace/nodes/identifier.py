@@ -7,6 +7,7 @@ from ispace.pipeline import load_identifier
 from ispace.profile import Profile
 from ispace.ros.base import STREAM, IspaceNode
 from ispace.ros.conversions import read_models, write_postures
+from ispace.ros.readiness import Readiness
 from ispace.ros.reloading import Reloader
 from ispace_msgs.msg import HandModels, Postures
 
@@ -22,6 +23,7 @@ class IdentifierNode(IspaceNode):
         )
         self._postures = self.create_publisher(Postures, topics.POSTURES, STREAM)
         self.create_subscription(HandModels, topics.HAND_MODELS, self._on_models, STREAM)
+        Readiness(self)
 
     def _load(self) -> None:
         self._identifier = load_identifier(self._profile)

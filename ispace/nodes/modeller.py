@@ -7,6 +7,7 @@ from ispace.messages import read_hands
 from ispace.profile import Profile
 from ispace.ros.base import LATCHED, STREAM, IspaceNode
 from ispace.ros.conversions import write_models
+from ispace.ros.readiness import Readiness
 from ispace.ros.reloading import Reloader
 from ispace_fuzzy.cfnn import Cfnn
 from ispace_fuzzy.modeller import Modeller
@@ -30,6 +31,7 @@ class ModellerNode(IspaceNode):
         self._models = self.create_publisher(HandModels, topics.HAND_MODELS, STREAM)
         self.create_subscription(Hands, topics.HANDS, self._on_hands, STREAM)
         self.create_subscription(Weights, topics.WEIGHTS, self._on_weights, LATCHED)
+        Readiness(self)
 
     def _on_hands(self, message: Any) -> None:
         models = self._modeller(read_hands(message, message.hands))

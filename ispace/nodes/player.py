@@ -1,107 +1,97 @@
 """Plays a bag's cameras, and nothing else that it holds."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rclpy.duration import Duration
 from rclpy.serialization import deserialize_message
-from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from ispace import topics
-from ispace.files.bag_topics import RAW_IMAGE, camera_topics
+from ispace.files.bag_events import RecordedImage, RecordedInfo, camera_events, first_infos
+from ispace.files.bag_rooms import RecordedSource, recorded_room
+from ispace.files.bag_topics import CAMERA_INFO, COMPRESSED_IMAGE, RAW_IMAGE
 from ispace.files.bags import Bag
-from ispace.files.documents import naming_errors
-from ispace.graph.layout import CLOCK
+from ispace.graph.cameras import optional_path
 from ispace.ros.base import STREAM, IspaceNode
+from ispace.ros.stepping import Stepping, until
 from ispace_hand.stamps import stamp_of
-from ispace_msgs.msg import Postures
-from ispace_vision.input.pairing import Pairer
 
-# Seconds for the other nodes to find each other. Two that miss each other's first announcements,
-# as happens on a busy computer, meet at the next one, which Fast DDS sends after 3 s.
-_DISCOVERY = 4.0
-_SETTLE = 1.0  # seconds to finish the last frame
-_PATIENCE = 5.0  # seconds to wait for a frame's postures
+_KINDS = {RAW_IMAGE: Image, COMPRESSED_IMAGE: CompressedImage, CAMERA_INFO: CameraInfo}
+_SETTLE = 1.0  # seconds for those who watch to get the last frame
+_DELIVERY = 5.0  # seconds, at most, for the first CameraInfos to arrive
 
 
 class PlayerNode(IspaceNode):
-    """Plays in real time, but waits for each frame's postures, so that no frame is dropped."""
+    """Plays in real time, but waits for each picture's result, so that none is dropped."""
 
     def __init__(self) -> None:
         super().__init__("player")
-        self._bag = Bag(Path(self.settings["bag"]))
-        named = [self.settings["left_image"], self.settings["right_image"]]
+        settings = self.settings
+        self._bag = Bag(Path(settings["bag"]))
+        named = [settings["left_image"], settings["right_image"]]
         chosen = [name for name in named if name not in (*topics.IMAGES, "none")]
-        with naming_errors(self._bag.path):
-            self._cameras = camera_topics(self._bag.types, chosen)[: 2 - named.count("none")]
-        self._outlets: dict[str, Any] = {}
-        for camera, side in zip(self._cameras, topics.SIDES, strict=False):
-            # Relative, whatever the bag's names were, so that they stay in our namespace.
-            name = f"{side}/image_{'rect' if topics.is_rectified(camera.image) else 'raw'}"
-            raw = self._bag.types[camera.image] == RAW_IMAGE
-            kind, name = (Image, name) if raw else (CompressedImage, name + topics.COMPRESSED)
-            self._outlets[camera.image] = self.create_publisher(kind, name, STREAM)
-            if camera.info:
-                self._outlets[camera.info] = self.create_publisher(
-                    CameraInfo, topics.info_topic(name), STREAM
-                )
-        self._clock_outlet = self.create_publisher(Clock, CLOCK, STREAM)
-        self._answered: float | None = None  # a stamp
-        self.create_subscription(Postures, topics.POSTURES, self._on_postures, STREAM)
-        self._steps = self._play()
-        self.every(0.002, lambda: next(self._steps, None))
+        files = optional_path(settings["room"]), optional_path(settings["calibration"])
+        self._room, self._sources = recorded_room(self._bag, *files, chosen)
+        if pair := self._room.pair:
+            is_single = "none" in named or (pair.raw and len(pair.raw.cameras) == 1)
+            self._sources = self._sources[: 1 if is_single else 2]
+        self._outlets: dict[tuple[int, str | None], Any] = {}  # by camera and the bag's topic
+        for source in self._sources:
+            self._open_outlets(source)
+        self._stepping = Stepping(self)
+        self._stepping.run(self._play())
 
-    def _on_postures(self, message: Any) -> None:
-        self._answered = stamp_of(message)
+    def _open_outlets(self, source: RecordedSource) -> None:
+        """Their names are relative, whatever the bag's were, so that they stay in our namespace."""
+        if not source.image:
+            return
+        image, depth = topics.camera_topics(self._room.cameras[source.cameras[0]], relayed=True)
+        if topics.is_rectified(source.image):
+            image = image.replace("/image_raw", "/image_rect")
+        for recorded, name, suffix in (
+            (source.image, image, topics.COMPRESSED),
+            (source.depth, depth, topics.COMPRESSED_DEPTH),
+            (source.info, topics.info_topic(image), ""),
+        ):
+            if recorded:
+                kind = _KINDS[self._bag.types[recorded]]
+                topic = name + suffix if kind is CompressedImage else name
+                outlet = self.create_publisher(kind, topic, STREAM)
+                self._outlets[source.cameras[0], recorded] = outlet
 
     def _play(self) -> Iterator[None]:
-        """Yields whenever it has to wait, so that the node keeps spinning."""
-        images = [camera.image for camera in self._cameras]
-        listeners = [self._outlets[images[0]], self._clock_outlet]
-        while not all(each.get_subscription_count() for each in listeners) or not (
-            self.count_publishers(topics.POSTURES) and self.count_publishers(topics.HAND_MODELS)
-        ):
-            yield
-        yield from _until(time.monotonic() + _DISCOVERY)
-        for topic in self._outlets.keys() - images:  # the first images may precede their CameraInfo
-            self._outlets[topic].publish(
-                self._message(topic, next(self._bag.raw_messages([topic]))[2])
-            )
-        yield from _until(time.monotonic() + _SETTLE / 4)
-
-        pairer: Pairer[None] = Pairer()
+        yield from self._stepping.handshake(list(self._outlets.values()), self.settings["guard"])
+        for source, info in first_infos(self._read, self._sources):
+            outlet = self._outlets[source.cameras[0], source.info]
+            outlet.publish(info)
+            outlet.wait_for_all_acked(Duration(seconds=_DELIVERY))
         offset = -float("inf")
-        for topic, recorded_at, raw in self._bag.raw_messages(self._outlets):
-            offset = max(offset, time.monotonic() - recorded_at)
-            yield from _until(recorded_at + offset)
-            message = self._message(topic, raw)
-            if topic in images:
-                self._clock_outlet.publish(Clock(clock=message.header.stamp))
-            self._outlets[topic].publish(message)
-            if topic in images:
-                stamp = stamp_of(message)
-                frame = (
-                    (stamp,) if len(images) == 1 else pairer.add(images.index(topic), stamp, None)
-                )
-                if frame:
-                    yield from self._until_answered(frame[0])
-        yield from _until(time.monotonic() + _SETTLE)
+        for event in camera_events(self._read, self._sources):
+            if isinstance(event, RecordedInfo):
+                self._outlets[event.source.cameras[0], event.source.info].publish(event.info)
+            elif isinstance(event, RecordedImage):
+                offset = max(offset, time.monotonic() - event.recorded_at)
+                yield from until(event.recorded_at + offset)
+                names = [self._room.names[camera] for camera in event.source.cameras]
+                send = partial(self._send, event)
+                yield from self._stepping.step(stamp_of(event.image), names, send)
+        yield from until(time.monotonic() + _SETTLE)
         self.exit_code = 0
 
-    def _until_answered(self, stamp: float) -> Iterator[None]:
-        deadline = time.monotonic() + _PATIENCE
-        while self._answered != stamp:
-            if time.monotonic() > deadline:
-                self.complain(f"the frame at {stamp:.3f} s got no postures, so it is skipped")
-                return
-            yield
+    def _send(self, event: RecordedImage) -> None:
+        source = event.source
+        if source.depth:
+            self._outlets[source.cameras[0], source.depth].publish(event.depth)
+        self._outlets[source.cameras[0], source.image].publish(event.image)
 
-    def _message(self, topic: str, raw: bytes) -> Any:
-        return deserialize_message(bytes(raw), self._outlets[topic].msg_type)
-
-
-def _until(deadline: float) -> Iterator[None]:
-    while time.monotonic() < deadline:
-        yield
+    def _read(self, names: Collection[str]) -> Iterator[tuple[str, float, Any]]:
+        for topic, recorded_at, raw in self._bag.raw_messages(names):
+            yield (
+                topic,
+                recorded_at,
+                deserialize_message(bytes(raw), _KINDS[self._bag.types[topic]]),
+            )

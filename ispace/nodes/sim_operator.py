@@ -47,7 +47,8 @@ class SimOperatorNode(IspaceNode):
         self.every(1 / RATE, self._frame)
 
     def _notice(self, topic: str, message: Any) -> None:
-        self._awaited.discard(topic)
+        if topic != topics.POSTURES or not message.fault:
+            self._awaited.discard(topic)
         if topic == topics.STATE:
             self._world.state, self._world.reason = message.state, message.reason
         elif topic == topics.ODOMETRY:

@@ -1,6 +1,6 @@
 """Subscribes to cameras in whichever way they turn out to publish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -19,21 +19,22 @@ class CameraSubscription:
     def __init__(
         self,
         node: IspaceNode,
-        topic: str,
+        forms: Sequence[str],
         on_image: Callable[[Any], None],
-        on_info: Callable[[Any], None],
+        on_info: Callable[[Any], None] | None = None,
     ) -> None:
+        """`forms` are the topics on which the images may come, best first."""
         self.topic = ""  # that the images come on, once the camera has been seen to publish
         self._node = node
-        self._candidates = [node.resolve_topic_name(each) for each in topics.forms_of(topic)]
-        self._info_topic = node.resolve_topic_name(topics.info_topic(topic))
+        self._candidates = [node.resolve_topic_name(each) for each in forms]
+        self._info_topic = node.resolve_topic_name(topics.info_topic(forms[0]))
         self._on_image, self._on_info = on_image, on_info
         self._subscriptions: dict[Callable[[Any], None], tuple[Any, Any]] = {}
 
     def refresh(self) -> None:
         """Follows the publishers as they come, go or change. Call this a few times a second."""
         publishers_of = self._node.get_publishers_info_by_topic
-        if publishers := publishers_of(self._info_topic):
+        if self._on_info and (publishers := publishers_of(self._info_topic)):
             latched = all(each.qos_profile.durability == LATCHED.durability for each in publishers)
             qos = (
                 LATCHED if latched and _reliable(publishers) else _matching(publishers, _INFO_DEPTH)

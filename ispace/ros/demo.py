@@ -41,7 +41,7 @@ class _Filming(IspaceNode):
         seen = self._seen
         self._goal = seen.goal or self._goal
         floor = draw_path(list(seen.path) or [(0, 0, 0)], self._goal)
-        picture = np.hstack([draw_views(frame, postures.postures), floor])
+        picture = np.hstack([draw_views(frame, postures, seen.operator), floor])
         self._write(with_banner(picture, seen.state, seen.reason, seen.velocity))
 
 

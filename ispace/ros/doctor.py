@@ -1,7 +1,7 @@
 """Looks into a running graph, and names the cause and the remedy of whatever is wrong."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -12,17 +12,21 @@ from rclpy.parameter import parameter_value_to_python
 from rclpy.qos import QoSCompatibility, qos_check_compatible
 
 from ispace import topics
+from ispace.graph.cameras import room_on_topics
+from ispace.graph.layout import name_on
 from ispace.graph.parameters import NODE_PARAMETERS
-from ispace.health import rate
+from ispace.health import Health, rate
 from ispace.ros.base import STREAM, IspaceNode
-from ispace.ros.frames_in import FrameSubscription
+from ispace.ros.pictures_in import PictureSubscription
 from ispace_guard.ros.velocity import bases_on
 from ispace_hand.errors import InputError
-from ispace_hand.stamps import stamp_of
+from ispace_hand.stamps import seconds_of, stamp_of
 from ispace_msgs.msg import Hands
+from ispace_vision.input.matching import Matcher, never_pair
+from ispace_vision.input.room import Room
 from ispace_vision.learned.network_files import missing_networks
 
-_CHAIN = ("vision", "modeller", "identifier", "gestures", "guard")
+_CHAIN = ("tracker", "modeller", "identifier", "gestures", "guard")
 _DISCOVERY = 4  # seconds: DDS announces a node every three
 
 
@@ -37,22 +41,20 @@ class Finding:
 
 def examine(node: IspaceNode, given: dict[str, Any], seconds: float) -> Iterator[Finding]:
     """Checks with the running nodes' own settings, and with `given` where there are none."""
-    for _ in range(_DISCOVERY):
-        _spin(node, 1.0)
-        here = {
-            name
-            for name, space in node.get_node_names_and_namespaces()
-            if space == node.get_namespace()
-        }
-        if here >= set(_CHAIN):
-            break
+    here = _nodes(node, _CHAIN)
     settings = dict(given)
-    for name in here & {"vision", "guard"}:
-        settings |= _settings_of(node, name)
+    for name in ("tracker", "vision", "guard"):  # the later one's count
+        settings |= _settings_of(node, name) if name in here else {}
+    try:
+        room = room_on_topics(settings)
+    except InputError as error:
+        yield Finding("room" if settings["room"] else "calibration", str(error))
+        return
+    computers = sorted({camera.computer for camera in room.cameras})
     if settings["use_sim_time"]:
         node.set_parameters([rclpy.Parameter("use_sim_time", value=True)])
 
-    if settings["finder"] == "learned" and "vision" not in here:
+    if settings["finder"] == "learned" and "" in computers and "vision" not in here:
         missing = missing_networks()
         yield Finding(
             "networks",
@@ -61,8 +63,14 @@ def examine(node: IspaceNode, given: dict[str, Any], seconds: float) -> Iterator
             else "in place",
             bool(missing),
         )
-    absent = [name for name in _CHAIN if name not in here]
+    wanted = [*(name_on("vision", computer) for computer in computers), *_CHAIN]
+    absent = [name for name in wanted if name not in here]
+    if absent and here >= set(_CHAIN):
+        here = _nodes(node, wanted)
+        absent = [name for name in wanted if name not in here]
     remedy = "Start `ispace live` or full.launch.py, and check --namespace and ROS_DOMAIN_ID."
+    if any(name.startswith("vision_") for name in absent):
+        remedy += " On each other computer, give the room and its `computer`."
     yield Finding(
         "nodes",
         f"{', '.join(absent)} not found in {node.get_namespace()}. {remedy}"
@@ -70,9 +78,19 @@ def examine(node: IspaceNode, given: dict[str, Any], seconds: float) -> Iterator
         else "all running",
         bool(absent),
     )
-    yield from _qos(node, settings)
-    yield from _cameras(node, settings, seconds)
+    yield from _qos(node, room, settings)
+    yield from _cameras(node, room, settings["max_skew"], seconds)
     yield from _robot(node, node.resolve_topic_name(settings["cmd_vel"]))
+
+
+def _nodes(node: IspaceNode, awaited: Sequence[str]) -> set[str]:
+    for _ in range(_DISCOVERY):
+        _spin(node, 1.0)
+        found = node.get_node_names_and_namespaces()
+        here = {name for name, space in found if space == node.get_namespace()}
+        if here >= set(awaited):
+            break
+    return here
 
 
 def _settings_of(node: IspaceNode, name: str) -> dict[str, Any]:
@@ -90,11 +108,9 @@ def _settings_of(node: IspaceNode, name: str) -> dict[str, Any]:
     )
 
 
-def _qos(node: IspaceNode, settings: dict[str, Any]) -> Iterator[Finding]:
-    names = [
-        settings[key]
-        for key in ("left_image", "right_image", "cmd_vel", "goal_pose", "emergency_stop")
-    ]
+def _qos(node: IspaceNode, room: Room, settings: dict[str, Any]) -> Iterator[Finding]:
+    names = [name for camera in room.cameras for name in (camera.source, camera.depth) if name]
+    names += [settings[key] for key in ("cmd_vel", "goal_pose", "emergency_stop")]
     for topic in map(
         node.resolve_topic_name, [*names, topics.HANDS, topics.POSTURES, topics.COMMAND]
     ):
@@ -111,36 +127,59 @@ def _qos(node: IspaceNode, settings: dict[str, Any]) -> Iterator[Finding]:
                 )
 
 
-def _cameras(node: IspaceNode, settings: dict[str, Any], seconds: float) -> Iterator[Finding]:
-    try:
-        frames = FrameSubscription(node, settings, lambda *_: None)
-    except InputError as error:
-        yield Finding("calibration", str(error))
-        return
+def _cameras(node: IspaceNode, room: Room, max_skew: float, seconds: float) -> Iterator[Finding]:
+    """Watches this computer's cameras itself, and hears of the others from the tracker."""
+    health, errors, pictured = Health(), dict[int, str](), set[int]()
+    matcher: Matcher[None] = Matcher(len(room.cameras), max_skew)
+
+    def on_picture(camera: int, _: Any, header: Any) -> None:
+        t = seconds_of(header.stamp)
+        pictured.add(camera)
+        matcher.add(camera, t, None)
+        if matcher.take([index for index in pictures.cameras if index in pictured]):
+            health.frames.append(t)
+            health.ages.append(node.ros_time() - t)
+
+    def on_error(camera: int, error: str, header: Any) -> None:
+        errors[camera] = error
+        on_picture(camera, None, header)
+
+    pictures = PictureSubscription(node, room, "", on_picture, on_error)
     done: list[Any] = []
     node.create_subscription(Hands, topics.HANDS, done.append, STREAM)
-    _spin(node, seconds)
-    health = frames.health
-    for side in range(frames.intake.cameras):
-        if not health.images[side]:
-            yield Finding("images", _why_no_images(node, settings[f"{topics.SIDES[side]}_image"]))
-            return
-    yield Finding(
-        "images",
-        " and ".join(f"{rate(each):.0f} Hz" for each in health.images if each),
-        problem=False,
-    )
-    if frames.intake.cameras == 2 and not health.skews:
-        yield Finding("stamps", frames.intake.pairer.why_unpaired())
-    elif error_or_fault := frames.error or next((each.fault for each in done if each.fault), ""):
-        yield Finding("cameras", error_or_fault)
+    _spin(node, seconds / 2)
+    health.frames.clear()  # the cameras were not all heard from the start
+    _spin(node, seconds / 2)
+    for index in pictures.cameras:
+        health.add(room.names[index], pictures.images[index], pictures.infos[index])
+    if silent := [index for index in pictures.cameras if index not in pictured]:
+        for index in silent:
+            camera = room.cameras[index]
+            topic = camera.depth if pictures.images[index] and camera.depth else camera.source
+            yield Finding("images", _why_no_images(node, topic, "" if room.pair else camera.name))
+        return
+    rates = [f"{name} {rate(stamps):.0f} Hz" for name, stamps in health.images.items()]
+    yield Finding("images", ", ".join(rates) or "all are on other computers", problem=False)
+    if pictured and not health.frames:
+        newest = [stamps[-1] for stamps in health.images.values()]
+        yield Finding("stamps", never_pair(max(newest) - min(newest), max_skew))
     else:
+        yield from _frames(health, list(errors.values()), done)
+
+
+def _frames(health: Health, errors: list[str], done: list[Any]) -> Iterator[Finding]:
+    outages = list(done[-1].outages) if done else []
+    faults = errors or outages or [each.fault for each in done if each.fault][:1]
+    yield from (Finding("cameras", fault) for fault in faults)
+    if not faults:
         health.frames = [stamp_of(each) for each in done] or health.frames
         problem = health.problem()
         yield Finding("frames", problem or f"{rate(health.frames):.0f} Hz", bool(problem))
 
 
-def _why_no_images(node: IspaceNode, name: str) -> str:
+def _why_no_images(node: IspaceNode, name: str, in_room: str) -> str:
+    """`in_room` names the camera, if a room file describes it."""
+    setting = f"the topics of the {in_room} camera" if in_room else "left_image and right_image"
     topic = node.resolve_topic_name(name)
     if any(node.count_publishers(form) for form in topics.forms_of(topic)):
         return (
@@ -154,7 +193,7 @@ def _why_no_images(node: IspaceNode, name: str) -> str:
         and not each.endswith(topics.DEBUG_IMAGE)
     ]
     remedy = (
-        f"Set left_image and right_image to some of {', '.join(offered)}."
+        f"Set {setting} to some of {', '.join(offered)}."
         if offered
         else "Start the camera's driver, or use --camera."
     )

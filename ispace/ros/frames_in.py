@@ -1,106 +1,62 @@
-"""A node's camera topics as a stream of frames."""
+"""Finds the pictures that postures were seen in, for nodes that only show them."""
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
-from ispace import topics
-from ispace.files.calibration import read_calibration
-from ispace.health import Health
+from ispace.graph.cameras import room_on_topics
 from ispace.ros.base import IspaceNode
-from ispace.ros.cameras_in import CameraSubscription
-from ispace_hand.errors import InputError
-from ispace_hand.stamps import stamp_of
-from ispace_vision.input.frames import Frame
-from ispace_vision.input.intake import Intake
+from ispace.ros.pictures_in import PictureSubscription
+from ispace_hand.postures import Postures
+from ispace_vision.input.frames import Frame, Picture
 
-_MOST_COUNTED = 10_000
-_LONE_IMAGES = 5  # of the left camera, which may simply have started first
+_KEPT = 8  # pictures of each camera that wait for their postures
+_PATIENCE = 3  # later frames, after which a picture is no longer waited for
+_NEAR = 0.04  # seconds from a frame's stamp, within which each of its pictures lies
+_GONE_AFTER = 1.0  # seconds
 
 
 class FrameSubscription:
-    """Calls back with each frame, or why there is none, and the header of its left image."""
+    """Other computers' cameras stay blank, since their images could choke the link to vision."""
 
     def __init__(
         self,
         node: IspaceNode,
-        settings: dict[str, Any],
-        on_frame: Callable[[Frame, Any], None],
-        on_fault: Callable[[str, Any], None] | None = None,
+        settings: Mapping[str, Any],
+        on_seen: Callable[[Frame, Postures], None],
     ) -> None:
-        self._node, self._on_frame = node, on_frame
-        self._on_fault = on_fault
-        path = Path(settings["calibration"]) if settings["calibration"] else None
-        raw, rectified = (read_calibration(path, each) for each in (False, True))
-        self._intakes = [
-            Intake(raw, 1, False, settings["max_skew"]),
-            Intake(rectified, 1, True, settings["max_skew"]),
-        ]
-        self.intake = self._intakes[0]
-        names = [settings["left_image"], settings["right_image"]]
-        if names[1] == "none" or (raw.rig and len(raw.rig.cameras) == 1):
-            names.pop()
-        self._expects_right = raw.rig is not None or names[-1] != topics.IMAGES[1]
-        self._right_image = names[-1]
-        self._right_has_sent = False
-        self._lone_images = 0
-        self._cameras = [
-            CameraSubscription(
-                node, name, partial(self._on_image, side), partial(self._on_info, side)
-            )
-            for side, name in enumerate(names)
-        ]
-        self.health, self.error = Health(), ""  # since they were last reset
-        self._timer = node.every(0.25, self._refresh)
+        self._on_seen = on_seen
+        self._kept: dict[int, deque[Picture]] = defaultdict(lambda: deque(maxlen=_KEPT))
+        self._waiting: deque[Postures] = deque()
+        self._pictures = PictureSubscription(node, room_on_topics(settings), "", self._on_picture)
+
+    def add(self, postures: Postures) -> None:
+        """Calls back with these and their frame, once that is there."""
+        self._waiting.append(postures)
+        self._join()
 
     def close(self) -> None:
         """Unsubscribes."""
-        self._node.destroy_timer(self._timer)
-        for camera in self._cameras:
-            camera.close()
+        self._pictures.close()
 
-    def _refresh(self) -> None:
-        for camera in self._cameras:
-            camera.refresh()
-        self.intake = self._intakes[topics.is_rectified(self._cameras[0].topic)]
-        # A right camera stays required once seen: if it dies, frames stop, and so does the robot.
-        is_stereo = self._expects_right or self._cameras[-1].topic
-        self.intake.cameras = len(self._cameras) if is_stereo else 1
+    def _on_picture(self, camera: int, picture: Picture, _: Any) -> None:
+        self._kept[camera].append(picture)
+        self._join()
 
-    def _on_info(self, side: int, message: Any) -> None:
-        self.health.infos[side].append(stamp_of(message))
-        # Only a stereo calibration turns the left camera to rectify it.
-        is_turned = np.abs(np.reshape(message.r, (3, 3))[~np.eye(3, dtype=bool)]).max() > 1e-9
-        self._expects_right |= side == 1 or bool(is_turned)
-        for intake in self._intakes:
-            intake.add_info(side, message)
-
-    def _on_image(self, side: int, message: Any) -> None:
-        if len(self.health.images[side]) > _MOST_COUNTED:
-            self.health = Health()
-        self.health.images[side].append(stamp_of(message))
-        self._right_has_sent |= side == 1
-        if self.intake.cameras == 2 and not self._right_has_sent:
-            self._note_missing_right(message.header)
-        try:
-            if messages := self.intake.add_image(side, message):
-                first, last = stamp_of(messages[0]), stamp_of(messages[-1])
-                self.health.skews.append(abs(first - last))
-                self._on_frame(self.intake.decode(messages), messages[0].header)
-                self.health.frames.append(first)
-                self.health.ages.append(self._node.ros_time() - first)
-        except InputError as error:
-            self.error = str(error)
-
-    def _note_missing_right(self, header: Any) -> None:
-        self._lone_images += 1
-        if self._lone_images > _LONE_IMAGES:
-            self.error = (
-                f"the right camera sends nothing on {self._right_image}. Start it, or give "
-                "right_image:=none to use the left one alone."
-            )
-            if self._on_fault:
-                self._on_fault(self.error, header)
+    def _join(self) -> None:
+        while self._waiting:
+            t = self._waiting[0].t
+            nearest = {
+                camera: min(pictures, key=lambda picture: abs(picture.t - t))
+                for camera, pictures in self._kept.items()
+            }
+            gaps = [
+                abs(nearest[i].t - t) if i in nearest else _NEAR for i in self._pictures.cameras
+            ]
+            is_whole = not gaps or (min(gaps) == 0 and max(gaps) < _NEAR)
+            if not is_whole and len(self._waiting) <= _PATIENCE:
+                return
+            postures = self._waiting.popleft()
+            shown = {i: each for i, each in nearest.items() if abs(each.t - t) < _GONE_AFTER}
+            if shown or not gaps:
+                self._on_seen(Frame.of(t, shown, self._pictures.rig), postures)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ispace.ros.frames_in import FrameSubscription
     from ispace_vision.input.frames import Frame
 
-_KEPT = 8  # frames that wait for their postures, and the reverse
+_KEPT = 8  # frames
 _PATH_POSES, _PATH_STEP = 600, 0.02  # metres between them
 
 
@@ -31,14 +31,13 @@ class GraphView:
         self, node: IspaceNode, on_postures: Callable[[Postures, Any], None] | None = None
     ) -> None:
         self.state, self.reason = "disarmed", ""
+        self.operator = 0
         self.velocity = (0.0, 0.0)
         self.goal: tuple[float, float] | None = None
         self.postures: deque[Postures] = deque(maxlen=_KEPT)
         self.path: deque[tuple[float, float, float]] = deque(maxlen=_PATH_POSES)  # x, y, heading
         self._node, self._notify = node, on_postures
-        self._frames: deque[Frame] = deque(maxlen=_KEPT)
         self._cameras: FrameSubscription | None = None
-        self._on_seen: Callable[[Frame, Postures], None] = lambda *_: None
         self._subscriptions: list[Any] = []
         self.follow(msg.State, topics.STATE, self._on_state, LATCHED)
         self.follow(msg.Command, topics.COMMAND, self._on_command)
@@ -58,12 +57,9 @@ class GraphView:
         self, settings: dict[str, Any], on_seen: Callable[["Frame", Postures], None]
     ) -> None:
         """Calls back with each frame and the postures that were found in it."""
-        from ispace.ros.frames_in import (
-            FrameSubscription,
-        )  # OpenCV costs memory until it is needed
+        from ispace.ros.frames_in import FrameSubscription  # OpenCV costs memory until it is needed
 
-        self._on_seen = on_seen
-        self._cameras = FrameSubscription(self._node, settings, self._on_frame)
+        self._cameras = FrameSubscription(self._node, settings, on_seen)
 
     def close(self) -> None:
         """Unsubscribes from everything."""
@@ -74,6 +70,7 @@ class GraphView:
 
     def _on_state(self, message: Any) -> None:
         self.state, self.reason = message.state, message.reason
+        self.operator = message.operator_id
 
     def _on_command(self, message: Any) -> None:
         self.velocity = message.linear, message.angular
@@ -91,14 +88,5 @@ class GraphView:
         self.postures.append(read_postures(message))
         if self._notify:
             self._notify(self.postures[-1], message.header)
-        self._join()
-
-    def _on_frame(self, frame: "Frame", _: Any) -> None:
-        self._frames.append(frame)
-        self._join()
-
-    def _join(self) -> None:
-        by_time = {postures.t: postures for postures in self.postures}
-        for frame in [each for each in self._frames if each.t in by_time]:
-            self._frames.remove(frame)
-            self._on_seen(frame, by_time[frame.t])
+        if self._cameras:
+            self._cameras.add(self.postures[-1])

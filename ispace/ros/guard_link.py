@@ -9,6 +9,7 @@ from rclpy.duration import Duration
 
 from ispace import topics
 from ispace.ros.base import STREAM, IspaceNode
+from ispace.ros.readiness import reaches
 from ispace_guard.senders import guards, own_name
 from ispace_msgs.msg import Command, GuardStatus
 
@@ -22,6 +23,7 @@ class GuardLink:
     """Sends commands with the guard's newest ticket, and calls back with each of its statuses."""
 
     def __init__(self, node: IspaceNode, on_status: Callable[[Any], None]) -> None:
+        self._node = node
         self._name = own_name()
         self._on_status = on_status
         self._guards = guards()
@@ -30,6 +32,12 @@ class GuardLink:
         self._stopped_at = 0.0
         self._commands = node.create_publisher(Command, topics.COMMAND, STREAM)
         node.create_subscription(GuardStatus, topics.GUARD_STATUS, self._hear, STREAM)
+
+    @property
+    def is_met(self) -> bool:
+        """Whether a guard is heard, and hears us."""
+        is_heard = self._guards.any_heard(time.monotonic())
+        return is_heard and reaches(self._node, self._commands, "guard")
 
     @property
     def hindrance(self) -> str:

@@ -42,5 +42,7 @@ class HandFeed:
         self._node.destroy_publisher(self._labels)
 
     def _on_message(self, message: Any) -> None:
+        if message.fault and not message.cameras:  # it only says that no picture comes
+            return
         self._heard_at = time.monotonic()
         self._on_hands(read_hands(message, message.hands))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ispace import topics
-from ispace.files.bag_rooms import RecordedSource, recorded_room
+from ispace.files.bag_events import RecordedImage, RecordedInfo, camera_events, first_infos
+from ispace.files.bag_rooms import recorded_room
 from ispace.files.bag_topics import image_topics
 from ispace.files.bag_writer import SKELETON_TOPIC
 from ispace.files.bags import Bag
@@ -18,7 +18,6 @@ from ispace_hand.points import Hand
 from ispace_hand.scene import Hands
 from ispace_hand.stamps import stamp_of
 from ispace_vision.input.decoding import decode_depth_message, decode_message
-from ispace_vision.input.depth_pairing import COLOUR, DEPTH, DepthPairing
 
 
 def bag_moments(path: Path, options: SourceOptions) -> Iterator[Moment]:
@@ -48,41 +47,25 @@ def _recorded_hands(bag: Bag, source: str, labels: list[str]) -> Iterator[Moment
 def _found_hands(bag: Bag, options: SourceOptions, labels: list[str]) -> Iterator[Moment]:
     room, sources = recorded_room(bag, options.room, options.calibration, options.topics)
     viewing = Viewing(room, options)
-    infos = [source for source in sources if source.info]
-    streams = {}
-    for source in sources:
-        pairing = DepthPairing(source.depth is not None)
-        for stream, name in ((COLOUR, source.image), (DEPTH, source.depth)):
-            if name:
-                streams[name] = source, pairing, stream
-
-    def add_info(topic: str, message: Any) -> None:
-        for source in infos:
-            if source.info == topic:
-                viewing.optics.add_info(source.cameras[0], message)
-
-    info_topics = {source.info for source in infos if source.info}
-    for topic in info_topics:  # the first images may come before their CameraInfo
-        add_info(topic, next(bag.messages([topic]))[2])
+    for source, info in first_infos(bag.messages, sources):
+        viewing.optics.add_info(source.cameras[0], info)
     label = ""
-    for topic, _, message in bag.messages([*streams, *info_topics, *labels]):
-        if topic in info_topics:
-            add_info(topic, message)
-        elif topic in labels:
-            label = message.data
+    for event in camera_events(bag.messages, sources, labels):
+        if isinstance(event, RecordedImage):
+            yield from viewing.moments(_exposure(event), label)
+        elif isinstance(event, RecordedInfo):
+            viewing.optics.add_info(event.source.cameras[0], event.info)
         else:
-            source, pairing, stream = streams[topic]
-            if messages := pairing.add(stream, message):
-                yield from viewing.moments(_exposure(source, *messages), label)
+            label = event
     with naming_errors(bag.path):
         viewing.finish()
 
 
-def _exposure(source: RecordedSource, image: Any, depth: Any) -> Exposure:
+def _exposure(event: RecordedImage) -> Exposure:
     return Exposure(
-        source.cameras,
-        stamp_of(image),
-        decode_message(image),
-        None if depth is None else decode_depth_message(depth),
-        topics.is_rectified(source.image or ""),
+        event.source.cameras,
+        stamp_of(event.image),
+        decode_message(event.image),
+        None if event.depth is None else decode_depth_message(event.depth),
+        topics.is_rectified(event.source.image or ""),
     )

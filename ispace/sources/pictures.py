@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ispace.files.footage import Exposure
 from ispace.sources import Moment, SourceOptions
 from ispace.vision import Vision
 from ispace_hand.errors import InputError
 from ispace_vision.input.frames import Frame, Picture
-from ispace_vision.input.optics import UNSEEN, Optics
+from ispace_vision.input.optics import Optics
 from ispace_vision.input.room import Room
 
 _UNPAIRED_LIMIT = 120  # pictures without a moment, before that is an error
-_BLANK = np.zeros((*(UNSEEN.size or ())[::-1], 3), np.uint8)
 
 
 class Viewing:
@@ -64,6 +61,4 @@ class Viewing:
     ) -> Frame:
         """For looking at: the moment's pictures, and the last one of a camera that is left out."""
         shown = self._newest | {i: each for i, each in recent if each.t == stamps.get(i)}
-        pictures = [shown.get(i, Picture(t, _BLANK)) for i in range(len(self._room.cameras))]
-        images = tuple(picture.image for picture in pictures)
-        return Frame(t, images, self.optics.rig, tuple(picture.depth for picture in pictures))
+        return Frame.of(t, shown, self.optics.rig)

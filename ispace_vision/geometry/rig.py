@@ -79,13 +79,3 @@ class Calibration:
 
     rig: Rig | None = None
     placement: Placement = field(default_factory=Placement)
-
-
-def uncalibrated_rig(sizes: Sequence[Size], placement: Placement) -> Rig:
-    """The rig to use with no calibration, which only one camera can do without."""
-    if len(sizes) > 1:
-        raise InputError(
-            "two cameras need a stereo calibration, and there is none. Give one with "
-            "--calibration (calibration:= in a launch), or publish it on camera_info."
-        )
-    return Rig((Camera.typical(sizes[0]),), placement)

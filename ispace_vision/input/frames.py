@@ -1,6 +1,9 @@
 """Decoded pictures."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+import numpy as np
 
 from ispace_hand.points import Array
 from ispace_vision.geometry.camera import Size
@@ -27,6 +30,15 @@ class Frame:
 
     def __post_init__(self) -> None:
         assert len(self.images) == len(self.rig.cameras)
+
+    @classmethod
+    def of(cls, t: float, pictures: Mapping[int, Picture], rig: Rig) -> "Frame":
+        """For looking at: the pictures by camera, and black for a camera that has none."""
+        shown = [
+            pictures.get(index) or Picture(t, np.zeros((*(camera.size or ())[::-1], 3), np.uint8))
+            for index, camera in enumerate(rig.cameras)
+        ]
+        return cls(t, tuple(each.image for each in shown), rig, tuple(each.depth for each in shown))
 
     @property
     def pictures(self) -> dict[int, Picture]:

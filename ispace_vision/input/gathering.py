@@ -1,6 +1,6 @@
 """Gathers the cameras' newest sightings into moments, and leaves out the cameras that fail."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 from typing import Generic, TypeVar
@@ -45,6 +45,7 @@ class Gatherer(Generic[T]):
     """
 
     def __init__(self, names: Sequence[str], max_skew: float = DEFAULT_MAX_SKEW) -> None:
+        self.why_silent: Callable[[str], str] = "the {} camera sends nothing".format
         self._cameras = [_Camera(name) for name in names]
         self._matcher: Matcher[T] = Matcher(len(names), max_skew)
         self._now = 0.0
@@ -52,6 +53,7 @@ class Gatherer(Generic[T]):
         self._t = 0.0  # of the last moment
         self._newest_outage = ""
         self._fault_until = 0.0
+        self._stall_cause = ""  # kept, so that its figures do not change with every picture
 
     @property
     def unpaired(self) -> str:
@@ -90,9 +92,10 @@ class Gatherer(Generic[T]):
         fault = self._fault()
         if picks:
             self._matched_at = self._now
+            self._stall_cause = ""
             self._t = next(iter(picks.values()))[0]
-        elif self._now - self._given_at > SILENT_AFTER and (cause := fault or self._stall()):
-            fault = cause
+        elif self._now - self._given_at > SILENT_AFTER:
+            fault = fault or self._stall()
             self._t += self._now - self._given_at
         else:
             return None
@@ -119,7 +122,7 @@ class Gatherer(Generic[T]):
 
     def _trouble(self, camera: _Camera) -> str:
         if self._now - camera.heard_at > SILENT_AFTER:
-            return f"the {camera.name} camera sends nothing"
+            return self.why_silent(camera.name)
         if camera.complaint or camera.stamp is None:
             return camera.complaint or camera.outage
         return self._step_trouble(camera, camera.stamp)
@@ -153,4 +156,6 @@ class Gatherer(Generic[T]):
 
     def _stall(self) -> str:
         names = ", ".join(camera.name for camera in self._cameras if not camera.outage)
-        return self.unpaired or f"the stamps of the cameras {names} never match: check their clocks"
+        unmatched = f"the stamps of the cameras {names} never match: check their clocks"
+        self._stall_cause = self._stall_cause or self.unpaired or unmatched
+        return self._stall_cause

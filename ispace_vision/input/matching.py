@@ -39,6 +39,8 @@ class _Stream(Generic[T]):
         return min(reversed(self.waiting), key=lambda entry: round(abs(entry[0] - t), 6))
 
     def is_synchronised_with(self, other: "_Stream[T]") -> bool:
+        if min(self.period, other.period) < _SAME_RATE * max(self.period, other.period):
+            return False
         shared = sum(any(abs(a - b) < _SAME_TRIGGER for b in other.stamps) for a in self.stamps)
         return 2 * shared > len(self.stamps)
 

@@ -26,7 +26,7 @@ class Optics:
         self._room = room
         self._infos: dict[int, CameraInfo] = {}
         self._fitted: dict[int, tuple[Size, bool]] = {}  # each camera's size, and if rectified
-        cameras = tuple(_placed(UNSEEN, camera.pose) for camera in room.cameras)
+        cameras = tuple(_placed(_expected(each.lens), each.pose) for each in room.cameras)
         self.rig = Rig(cameras, room.placement, room.names)
 
     def add_info(self, camera: int, message: Any) -> None:
@@ -103,6 +103,12 @@ class Optics:
                 f"{size[0]}x{size[1]}. Use the depth that is aligned to the colour image."
             )
         return cv2.resize(depth, size, interpolation=cv2.INTER_NEAREST)  # a blend would float
+
+
+def _expected(lens: CameraInfo | None) -> Camera:
+    if lens is None or not all(lens.size):
+        return UNSEEN
+    return rig_from_infos([lens], Placement(), rectified=False).cameras[0]
 
 
 def _placed(camera: Camera, pose: Array) -> Camera:

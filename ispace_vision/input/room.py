@@ -1,5 +1,6 @@
 """A room: its named cameras, where their pictures come from, and where they stand."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,11 +8,18 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ispace_hand.errors import InputError
 from ispace_hand.points import Array
 from ispace_vision.geometry.camera_info import CameraInfo
 from ispace_vision.geometry.rig import Placement, Rig
 
 MAX_CAMERAS = 16
+_POSE_STEPS = 2**13  # in a metre or a radian: far coarser than two computers' rounding
+
+
+def ros_word(name: str) -> str:
+    """The name in the letters that ROS allows."""
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
 
 
 class Medium(Enum):
@@ -39,7 +47,7 @@ class RoomCamera:
     @property
     def ros_name(self) -> str:
         """The name as it can stand in a topic."""
-        name = re.sub(r"[^A-Za-z0-9]+", "_", self.name).strip("_")
+        name = ros_word(self.name)
         return name if name[:1].isalpha() else f"camera_{name}"
 
 
@@ -68,6 +76,22 @@ class Room:
     def is_recorded(self) -> bool:
         """Whether its pictures come from files."""
         return any(camera.medium is Medium.FILE for camera in self.cameras)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same on two computers only if they agree on the cameras and their poses."""
+        poses = np.array([self.placement.camera_to_map, *(each.pose for each in self.cameras)])
+        text = repr((self.names, np.rint(poses * _POSE_STEPS).astype(np.int64).tolist()))
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def check_computer(self, computer: str) -> None:
+        """Raises unless some camera is on that computer."""
+        computers = sorted({camera.computer for camera in self.cameras})
+        if computer not in computers:
+            named = ", ".join(filter(None, computers)) or "none"
+            raise InputError(
+                f"no camera of the room has the computer {computer!r}. Its computers are: {named}."
+            )
 
     def by_source(self, among: Sequence[int] | None = None) -> list[list[int]]:
         """The cameras' indices, with the two halves of one source together."""

@@ -5,7 +5,7 @@ from ispace_guard.layout import OnExit, robot_graph
 from ispace_guard.parameters import SettingError
 from ispace_hand.errors import InputError
 
-CHAIN = ["vision", "modeller", "identifier", "gestures", "guard"]
+CHAIN = ["vision", "tracker", "modeller", "identifier", "gestures", "guard"]
 
 
 def by_name(**settings):
@@ -36,7 +36,9 @@ def test_a_recording_reaches_the_real_robot_only_when_asked_to(source, short_des
     assert {spec.namespace for spec in graph.values()} == {"/hall/sim"}
     for name in ("vision", "guard"):
         topics = {
-            key: str(value) for key, value in graph[name].parameters.items() if key != "calibration"
+            key: str(value)
+            for key, value in graph[name].parameters.items()
+            if key not in ("calibration", "bag")
         }
         assert not any(value.startswith("/") for value in topics.values())
     asked = by_name(**settings, real_robot=True)

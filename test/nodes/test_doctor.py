@@ -37,8 +37,8 @@ def film(probe, names=topics.IMAGES, rig=RIG, late=(0, 0), keep=lambda frame: Tr
         now, wanted = node.get_clock().now(), keep(next(frames))
         for side in (0, 1):
             stamp = (now - Duration(seconds=late[side])).to_msg()
-            cameras.publish_one(
-                side, rng.integers(0, 255, (48, 64, 3), np.uint8) if wanted else None, stamp
+            cameras.outlets[side].publish(
+                rng.integers(0, 255, (48, 64, 3), np.uint8) if wanted else None, stamp
             )
 
     node.every(0.1, publish)
@@ -64,7 +64,7 @@ def running(probe, *names, **settings):
 def test_a_sound_graph_has_no_problem(probe):
     film(probe)
     probe.collect(TwistStamped, "cmd_vel")
-    with running(probe, "vision", "modeller", "identifier", "gestures", "guard"):
+    with running(probe, "vision", "tracker", "modeller", "identifier", "gestures", "guard"):
         probe.wait_for(lambda: probe.node.count_publishers(topics.HANDS), "vision")
         assert any(diagnosis(probe) == {} for _ in range(3))  # a busy machine does drop frames
 

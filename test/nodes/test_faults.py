@@ -16,7 +16,7 @@ from ispace.ros.conversions import write_hands
 from ispace.sim.performance import Cue
 from ispace_msgs.msg import Command, Hands
 
-BEFORE_THE_GUARD = ("vision", "modeller", "identifier", "gestures")
+BEFORE_THE_GUARD = ("vision", "tracker", "modeller", "identifier", "gestures")
 LIMIT = 0.5  # seconds
 NAN = float("nan")
 

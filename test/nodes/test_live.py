@@ -95,7 +95,7 @@ def test_a_right_camera_that_never_starts_is_a_fault(data, sign):
     }.get(sign, {})
     namespace = fresh_namespace()
     graph = full_graph({"namespace": namespace, "finder": "contour", **settings})
-    with Processes(graph[:1]), Probe(namespace) as probe:
+    with Processes(graph[:2]), Probe(namespace) as probe:
         node = IspaceNode("camera_driver", namespace=namespace)
         rig = None if settings else stereo_rig((64, 48), meeting_at=1)
         camera = CameraPublishers(node, ["left/image_raw"], rig)
@@ -107,7 +107,7 @@ def test_a_right_camera_that_never_starts_is_a_fault(data, sign):
                 [rng.integers(0, 255, (48, 64, 3), np.uint8)], node.get_clock().now().to_msg()
             ),
         )
-        probe.wait_for(lambda: hands and hands[-1].fault, "a fault")
+        probe.wait_for(lambda: hands and hands[-1].cameras and hands[-1].fault, "a fault")
         node.destroy_node()
     assert "the right camera sends nothing" in hands[-1].fault
 

@@ -22,11 +22,13 @@ FAR_PLACEMENT = "position: [100, 1.3, 1.3]\nroll_pitch_yaw: [0, 5, 0]"
 class Stage:
     """Publishes cameras and /clock from the test's own process."""
 
-    def __init__(self, probe):
-        self.probe, self.actor, self.studio = probe, actor(), Studio(RIG)
+    def __init__(
+        self, probe, rig=RIG, cameras=lambda node: CameraPublishers(node, topics.IMAGES, RIG)
+    ):
+        self.probe, self.actor, self.studio = probe, actor(), Studio(rig)
         self.node = IspaceNode("stage", namespace=probe.node.get_namespace())
         probe.executor.add_node(self.node)
-        self.cameras = CameraPublishers(self.node, topics.IMAGES, RIG)
+        self.cameras = cameras(self.node)
         self.clock = self.node.create_publisher(Clock, "/clock", 10)
         self.states = probe.collect(State, topics.STATE, LATCHED)
         self.postures = probe.collect(Postures, topics.POSTURES, 1)
@@ -51,7 +53,7 @@ class Stage:
     def wait_until_ready(self):
         for messages in (self.postures, self.commands, self.guard):
             messages.clear()
-        self.probe.wait_for(lambda: len(self.postures) > 2, "postures")
+        self.probe.wait_for(lambda: sum(not m.fault for m in self.postures) > 2, "postures")
         self.probe.wait_for(lambda: self.commands and self.state == "disarmed", "the gestures node")
         self.probe.wait_for(lambda: self.guard and not self.guard[-1].goal_refusal, "the guard")
         self.probe.wait_for(lambda: not self.guard[-1].hindrance, "a guard that would obey")
