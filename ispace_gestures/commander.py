@@ -10,7 +10,7 @@ from ispace_gestures.gesturebase import STOP, GestureBase
 from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
 from ispace_gestures.hand_states import HandState, HandStates
 from ispace_gestures.operators import Operator, OperatorLostError, may_be_a_reflection
-from ispace_gestures.stopping import ArmsUp, stop_cause
+from ispace_gestures.stopping import Stops
 from ispace_hand.postures import Posture, Postures
 
 IDLE_LIMIT, GOAL_LIMIT = 15.0, 60.0  # seconds
@@ -47,7 +47,7 @@ class Commander:
         self._input = InputWatch()
         self._hand_states = HandStates(base.active)
         self._operator: Operator | None = None
-        self._arms_up = ArmsUp()
+        self._stops = Stops()
         self._velocity = STILL
         self._goal: Goal | None = None
         self._t = self._active_at = 0.0
@@ -174,7 +174,7 @@ class Commander:
                 events[Event.OPERATOR_LOST] = str(loss)
         driving = operator.trail.posture if operator else None
         navigated_by = self._operator_id(frame) if state is State.NAVIGATING else None
-        if cause := self._arms_up(frame) or stop_cause(frame, driving, navigated_by):
+        if cause := self._stops.cause(frame, driving, navigated_by):
             events[Event.STOP] = cause
         if state is State.ARMED and waited >= IDLE_LIMIT:
             events[Event.IDLE] = f"no command for {IDLE_LIMIT:g} s"

@@ -15,7 +15,9 @@ from ispace_hand.scene import Scene
 
 STOP_DEGREE = 0.4  # lower than a posture needs, and no other posture can outvote it
 _RAISED, _HANGING = 40, -45  # degrees of elevation
-_ARMS_HELD = 0.05  # seconds: a second frame, since the first sight of a body may be a poor one
+# Seconds for which a sign must last where there are people: one reading more. Looking at every
+# wrist in a room, the networks misread a hand or a body for one frame every few seconds.
+_STEADY = 0.095
 _VISIBLE = 0.4  # asked of the elbows, since raised wrists often leave the picture
 _UPRIGHT = 0.15  # metres from hips up to shoulders, which somebody who lies down lacks
 # The least `finger_reach` of each finger, from the index: 85% of a straight one's. That admits
@@ -23,45 +25,50 @@ _UPRIGHT = 0.15  # metres from hips up to shoulders, which somebody who lies dow
 _EXTENDED = 0.85 * np.array([1.7, 1.7, 1.7, 1.6])
 
 
-def stop_cause(frame: Postures, operator: Posture | None, navigated_by: int | None) -> str:
-    """Which hand of the frame says stop, or "".
-
-    `operator` is the hand that drives, if one does. On the way to a goal, `navigated_by` is the id
-    of the person who sent it, or 0 if they cannot be told.
-
-    Idle hands are often open, so other people's must be raised. An operator with a body may
-    lower their hand, and on the way to a goal come back with either one.
-    """
-    scene = frame.scene
-    if operator and _is_open(operator) and not (operator.hand.person and _hangs(operator, scene)):
-        return "the operator's open hand"
-    if any(is_raised_stop(posture, scene) for posture in frame.postures):
-        return "a raised open hand"
-    for posture in frame.postures if navigated_by is not None else ():
-        may_be_theirs = not navigated_by or posture.hand.person in (0, navigated_by)
-        if may_be_theirs and _is_open(posture) and not _hangs(posture, scene):
-            return "an open hand on the way to the goal"
-    return ""
-
-
-class ArmsUp:
-    """Both hands above the head, anybody's. Bodies are readable where hands are not."""
+class Stops:
+    """Says which hand or person of each frame says stop."""
 
     def __init__(self) -> None:
-        self._since: dict[int, float] = {}  # by person
+        # Since when each sign has been shown, by the id of the hand or of the person.
+        self._raised_since: dict[int, float] = {}
+        self._arms_up_since: dict[int, float] = {}
 
-    def __call__(self, frame: Postures) -> str:
-        """The cause of a stop, or ""."""
-        self._since = {
-            person.id: min(self._since.get(person.id, frame.t), frame.t)
-            for person in frame.people
-            if _has_arms_up(person, frame.scene)
-        }
-        is_held = any(frame.t - since >= _ARMS_HELD for since in self._since.values())
-        return "both hands above the head" if is_held else ""
+    def cause(self, frame: Postures, operator: Posture | None, navigated_by: int | None) -> str:
+        """The cause of a stop, or "".
+
+        `operator` is the hand that drives, if one does. On the way to a goal, `navigated_by` is
+        the id of the person who sent it, or 0 if they cannot be told.
+
+        Idle hands are often open, so other people's must be raised. An operator with a body may
+        lower their hand, and on the way to a goal come back with either one.
+        """
+        scene = frame.scene
+        raised = [each.hand.id for each in frame.postures if is_raised_stop(each, scene)]
+        self._raised_since = _since(self._raised_since, raised, frame.t)
+        arms_up = [person.id for person in frame.people if _has_arms_up(person, scene)]
+        self._arms_up_since = _since(self._arms_up_since, arms_up, frame.t)
+
+        is_lowered = operator and operator.hand.person and _hangs(operator, scene)
+        if operator and _is_open(operator) and not is_lowered:
+            return "the operator's open hand"
+        if any(frame.t - since >= _STEADY for since in self._arms_up_since.values()):
+            return "both hands above the head"
+        patience = _STEADY if frame.people else 0.0
+        if any(frame.t - since >= patience for since in self._raised_since.values()):
+            return "a raised open hand"
+        for posture in frame.postures if navigated_by is not None else ():
+            may_be_theirs = not navigated_by or posture.hand.person in (0, navigated_by)
+            if may_be_theirs and _is_open(posture) and not _hangs(posture, scene):
+                return "an open hand on the way to the goal"
+        return ""
+
+
+def _since(before: dict[int, float], showing: list[int], t: float) -> dict[int, float]:
+    return {key: min(before.get(key, t), t) for key in showing}
 
 
 def _has_arms_up(person: Person, scene: Scene) -> bool:
+    """Whether both wrists are above the eyes. Bodies are readable where hands are not."""
     heights = person.joints @ scene.up
     is_seen = min(person.seen[SHOULDERS].max(), person.seen[ELBOWS].min()) >= _VISIBLE
     is_upright = heights[SHOULDERS].mean() - heights[HIPS].mean() > _UPRIGHT

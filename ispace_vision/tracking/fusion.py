@@ -18,7 +18,6 @@ _VOTES = 2  # rounds of reweighting
 _MISREAD = 0.014  # metres off, at which a view's finger counts a quarter
 _DEPTH_FORGIVEN = 0.7  # of an error along the ray, where the network is always rough
 _BONE_GIVE = 0.0012  # metres by which a bone may seem to stretch
-_SMOOTHING, _JITTER = 0.1, 0.01  # seconds; metres
 _MEMORY = 600  # frames over which sizes are averaged
 _WEIGHT_OF_ONE_VIEW = 0.1  # in that average, since one camera only guesses at size
 # The landmarks at the ends of each finger's lowest bone. No two bones share one.
@@ -72,8 +71,6 @@ class HandFit:
         self.aim_error = 0.0  # radians, of the index finger when two cameras last saw it
         self._bones, self._bones_weight = np.zeros(5), 0.0
         self._measurements = 0
-        self._smooth: Array | None = None
-        self._smoothed_at = 0.0
 
     def allows(self, view: View, depth: float) -> bool:
         """Whether the view, this many metres away, has the size of a hand."""
@@ -121,17 +118,6 @@ class HandFit:
         variance = covariances[_AIM].trace(axis1=1, axis2=2).sum()
         self.aim_error = math.sqrt(variance) / (math.dist(*points[_AIM]) + 1e-9)
         return np.asarray(points)
-
-    def smoothed(self, t: float, skeleton: Array) -> Array:
-        """Averages jitter away, and follows real movement at once: the lag stays under 4 mm."""
-        if self._smooth is not None and 0 < t - self._smoothed_at < 3 * _SMOOTHING:
-            change = skeleton - self._smooth
-            share = (t - self._smoothed_at) / _SMOOTHING + (change * change).sum(
-                axis=1
-            ).max() / _JITTER**2
-            skeleton = self._smooth + min(share, 1) * change
-        self._smooth, self._smoothed_at = skeleton, t
-        return skeleton
 
     def _add_palm(self, palm: float) -> None:
         self._measurements = min(self._measurements + 1, _MEMORY)

@@ -142,8 +142,9 @@ def _without_twins(pairs: list[Group]) -> list[Group]:
     for pair in sorted(pairs, key=lambda pair: -pair.views[0].quality - pair.views[1].quality):
         for other in kept:
             shares_camera = {v.index for v in pair.views} & {v.index for v in other.views}
-            is_one_wrist = len(pair.owners | other.owners) <= 1
-            if not shares_camera and is_one_wrist and length(pair.centre - other.centre) < _NEAR:
+            # Two hands can be near each other, but not in one place.
+            limit = _NEAR if len(pair.owners | other.owners) <= 1 else _NEAR / 2
+            if not shares_camera and length(pair.centre - other.centre) < limit:
                 other.views += pair.views
                 other.tracks += pair.tracks
                 break

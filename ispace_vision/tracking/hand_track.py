@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ispace_hand.person import Side
 from ispace_hand.points import SKELETON_LANDMARKS, Array, Hand, length
 from ispace_vision.geometry.stereo import PALM_LANDMARKS
 from ispace_vision.tracking.fusion import HandFit
 from ispace_vision.tracking.hand_groups import Group
 from ispace_vision.tracking.hand_views import HandView, Owner
 from ispace_vision.tracking.outlines import stereo_landmarks
+from ispace_vision.tracking.smoothing import Smoother
 
 _CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
 _AIM_ERROR_OF_ONE_VIEW, _AIM_ERROR_OF_OUTLINES = 0.3, 0.15  # radians
@@ -17,6 +19,7 @@ _ALONG_GUESSED = 0.3  # what a metre along the line of sight counts for, where i
 # A hand that turns from the light changes gradually. From one picture to the next, these
 # mean another hand: a factor in brightness, and a change in any colour's share of it.
 _BRIGHTER, _OTHER_HUE = 1.7, 0.06
+_FAR_APART = 0.9  # the cosine between two rays: 26 degrees
 _CLEAR = 0.9  # presence
 _HOLE = 0.15  # seconds for which the last depth bridges a hole in the depth image
 _DARK = 20.0  # grey levels, added so that noise in the dark does not count
@@ -60,10 +63,12 @@ class HandTrack:
     keys: dict[int, int] = field(default_factory=dict)  # by camera
     looks: Looks = field(default_factory=Looks)
     fit: HandFit = field(default_factory=HandFit)
+    smoother: Smoother = field(default_factory=Smoother)
     landmarks: Array = field(default_factory=lambda: np.zeros((21, 3)))
     skeleton: Array = field(default_factory=lambda: np.zeros((16, 3)))  # smoothed
     aim_error: float = 0.0
     is_placed: bool = False  # its distance is measured on the hand itself
+    is_surrounded: bool = False  # by cameras far apart, so that nothing can hide behind it
     was_clear: bool = False  # some camera has been sure that it is a hand
     sensed: tuple[float, int, float] = (
         -np.inf,
@@ -84,6 +89,18 @@ class HandTrack:
     def seen_from(self) -> Array:
         """The centre of that view's camera."""
         return self.best.camera.centre
+
+    @property
+    def side(self) -> Side:
+        """Which hand it looks like."""
+        return Side(round(np.mean([view.sighting.right for view in self.group.views])))
+
+    def could_be(self, view: HandView) -> bool:
+        """Whether a view that is in the right place could be of this hand.
+
+        Looks are unsteady on a small hand, and needless where cameras all round see it on its arm.
+        """
+        return (self.is_surrounded and self.owner is not None) or self.looks.fit(view)
 
     def hand(self) -> Hand:
         """The hand as it was last seen."""
@@ -116,6 +133,8 @@ class HandTrack:
             self.looks.note(view)
             if view.sighting.key:
                 self.keys[view.index] = view.sighting.key
+        if self.group.match:
+            self.is_surrounded = self.group.views[0].ray @ self.group.views[1].ray < _FAR_APART
         self.was_clear |= self.best.shape is not None or self.best.sighting.presence >= _CLEAR
         depth = self._sensed_depth()
         has_depth = depth is not None and self.fit.allows(self.best.view, depth)
@@ -139,7 +158,9 @@ class HandTrack:
         else:
             self.landmarks = self.fit.from_one(self.best.view, depth)
             self.aim_error = _AIM_ERROR_OF_ONE_VIEW
-        self.skeleton = self.fit.smoothed(self.seen_at, self.landmarks[SKELETON_LANDMARKS])
+        self.skeleton = self.smoother(
+            self.seen_at, self.landmarks[SKELETON_LANDMARKS], self.best.palm_pixels
+        )
 
     def _sensed_depth(self) -> float | None:
         if self.best.sighting.distance and self.best.is_trusted:

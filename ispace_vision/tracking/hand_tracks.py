@@ -12,9 +12,11 @@ from ispace_vision.tracking.wrists import Wrists
 
 _REMEMBERED = 1.0  # seconds for which a hidden hand keeps its id
 _SAME_PLACE = 0.12  # metres from where it was hidden, within which a hand may come back
-# The contour finder follows nothing, so its hands are matched by place from picture to picture.
-_UNFOLLOWED_REACH, _UNFOLLOWED_WITHIN = 0.25, 0.3  # metres; seconds
+# Metres and seconds, for a hand that was lost as it moved. That is allowed where its arm vouches
+# for it, and for the contour finder, which follows nothing from picture to picture.
+_MOVED, _A_MOMENT = 0.25, 0.3
 _CLAIM = 0.1  # seconds for which a hand must sit on a wrist to be that person's
+_MISREAD_ARM = 0.15  # metres from the nearest wrist
 _STILL_THEIRS, _KEPT_APART = 0.35, 0.5  # metres from their wrist; seconds further than that
 
 
@@ -52,7 +54,7 @@ class HandTracks:
             track = known.get((view.index, view.sighting.key))
             if track:
                 del track.keys[view.index]  # until it is confirmed
-            if track and track.looks.fit(view):
+            if track and track.could_be(view):
                 continued.setdefault(track.id, []).append(view)
             else:
                 new.append(view)
@@ -63,12 +65,12 @@ class HandTracks:
         hidden = set(self._tracks) - {track_id for group in groups for track_id in group.tracks}
         found = []
         for group in (group for group in groups if not group.tracks):
-            is_unfollowed = not group.views[0].sighting.key
             for track in (self._tracks[track_id] for track_id in sorted(hidden)):
-                is_recent = t - track.seen_at <= _UNFOLLOWED_WITHIN
-                reach = _UNFOLLOWED_REACH if is_unfollowed and is_recent else _SAME_PLACE
+                is_free = not group.views[0].sighting.key or (track.is_surrounded and track.owner)
+                is_recent = t - track.seen_at <= _A_MOMENT
+                reach = _MOVED if is_free and is_recent else _SAME_PLACE
                 gap = track.gap(group)
-                if gap < reach and all(map(track.looks.fit, group.views)):
+                if gap < reach and all(map(track.could_be, group.views)):
                     found.append((gap, track.id, group))
         for _, track_id, group in sorted(found, key=lambda entry: entry[:2]):
             if track_id in hidden and not group.tracks:
@@ -98,7 +100,10 @@ class HandTracks:
             [wrists.gaps(each.landmarks[0], each.seen_from, each.is_placed) for each in seen]
         )
         for track, row, owner in zip(seen, gaps, wrists.sure_owners(gaps), strict=True):
-            if track.owner and row[wrists.owners.index(track.owner)] < _STILL_THEIRS:
+            if owner is None and track.is_surrounded and row.min() > _MISREAD_ARM:
+                owner = wrists.within_reach(track.landmarks[0], track.side)
+            gap = row[wrists.owners.index(track.owner)] if track.owner else np.inf
+            if gap < _STILL_THEIRS or (owner and owner == track.owner):
                 track.owned_at = t
             elif t - track.owned_at > _KEPT_APART:
                 track.owner = None
@@ -116,7 +121,9 @@ class HandTracks:
 
     def _resembles(self, track: HandTrack, owner: Owner) -> bool:
         looks = self._looks.get(owner)
-        return looks is None or any(map(looks.fit_in_colour, track.group.views))
+        return (
+            looks is None or track.is_surrounded or any(map(looks.fit_in_colour, track.group.views))
+        )
 
 
 def credible(tracks: list[HandTrack], cameras: int) -> list[HandTrack]:

@@ -1,7 +1,7 @@
 """One camera's sighting of a hand as rays, and whether two of them are one hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from ispace_vision.tracking.fusion import view_of
 from ispace_vision.tracking.outlines import LONGEST_PALM, Shape, match_palms
 
 Owner = tuple[int, Side]  # a person's id, and which of their hands
+COARSE = 30.0  # pixels of palm length, below which a finger's reading wavers by a centimetre
 _SHARP = 60.0  # pixels of palm length, beyond which a larger hand is read no better
 
 
@@ -44,6 +45,9 @@ class HandView:
     @cached_property
     def view(self) -> View:
         """Its shape, at an unknown distance."""
+        if self.palm_pixels < COARSE:
+            # The flow always doubts so small a hand, which would give the vote to the last reading.
+            return view_of(self.camera, replace(self.sighting, doubt=np.zeros(21)))
         return view_of(self.camera, self.sighting)
 
     @cached_property

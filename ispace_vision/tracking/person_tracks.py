@@ -24,6 +24,7 @@ _SIZE_NOISE = 0.2  # the log of the factor by which one view may misjudge a size
 _SAME_KEY = 0.08  # off for a view that the camera has followed
 _TOO_CLOSE_TO_CALL = 0.05
 _SAME_SPOT = 0.25  # metres between shoulders, within which two tracks are one person
+_VOTE, _MAJORITY = 0.05, 0.55  # shares, of the running opinion on left and right
 _JITTER, _SMOOTHING = 0.05, 0.1  # metres that are followed at once; seconds
 
 
@@ -57,6 +58,10 @@ class PersonTrack:
         assert self.fit
         seen = self.fit.seen if self.views else np.zeros(JOINTS)
         return Person(self.id, self.expected(t), seen, self.is_measured(t))
+
+    def vote_on_sides(self, exchanged: float, weight: int = 1) -> None:
+        """Takes one view's chance that their left and right are the other way round."""
+        self.exchanged += weight * _VOTE * (exchanged - self.exchanged)
 
     def update(self, t: float) -> None:
         """Fits the body to `views`."""
@@ -134,7 +139,7 @@ def _assigned(
     for row, column in pairs:
         track, view = tracks[row], views[column]
         track.views.append(view.mirrored() if exchanged[row, column] else view)
-        track.exchanged += 0.1 * (exchanged[row, column] - track.exchanged)
+        track.vote_on_sides(float(exchanged[row, column]))
         rivals = is_rival & (np.arange(len(tracks)) != row)
         if not (costs[rivals, column] < bids[row, column] + _TOO_CLOSE_TO_CALL).any():
             clear.add(track)
@@ -164,7 +169,7 @@ def _drop_contradicted(track: PersonTrack) -> None:
         if len(track.views) == 2 and track.fit:  # neither outvotes the other, so the past decides
             misses = np.array([compare(track.joints[None], [v])[0].item() for v in track.views])
         track.keys.pop(track.views.pop(int(misses.argmax())).index, None)
-    if track.exchanged > 0.6:
+    if track.exchanged > _MAJORITY:
         track.joints, track.exchanged = track.joints[MIRRORED], 1 - track.exchanged
         track.views = [view.mirrored() for view in track.views]
 

@@ -8,6 +8,7 @@ from ispace_vision.tracking.hand_views import HandView, Owner
 
 _ON_WRIST = 0.15  # metres. A body's wrist is coarse, and lags behind a moving hand.
 _CLEARLY = 0.06  # metres by which every other wrist must be further
+_REACH, _OUT_OF_REACH = 0.65, 1.0  # metres from between the shoulders to a wrist
 _SIZE_RATIO = 1.6  # by which a hand's apparent distance may differ from its wrist's
 # What a metre along the line of sight counts for, where both distances are measured and where not.
 _ALONG_MEASURED, _ALONG_GUESSED = 0.4, 0.1
@@ -19,6 +20,7 @@ class Wrists:
     def __init__(self, people: list[Person]) -> None:
         self.owners: list[Owner] = [(person.id, side) for person in people for side in Side]
         self._points = np.array([person.joints[WRISTS] for person in people]).reshape(-1, 3)
+        self._chests = np.array([person.position for person in people]).reshape(-1, 3)
         self._measured = np.repeat([person.measured for person in people], 2).astype(bool)
 
     def place(self, owner: Owner) -> Array | None:
@@ -48,6 +50,14 @@ class Wrists:
         along = offsets @ ray
         share = np.where(self._measured & measured, _ALONG_MEASURED, _ALONG_GUESSED)
         return np.asarray(np.hypot(length(offsets - along[:, None] * ray), share * along))
+
+    def within_reach(self, wrist: Array, side: Side) -> Owner | None:
+        """The one person who could be holding a hand there, for when their arm is misread."""
+        distances = length(self._chests - wrist)
+        nearest = int(distances.argmin())
+        if distances[nearest] > _REACH or (distances < _OUT_OF_REACH).sum() > 1:
+            return None
+        return self.owners[2 * nearest + side] if self._measured[2 * nearest] else None
 
     def sure_owners(self, gaps: Array) -> list[Owner | None]:
         """For gaps (hands, wrists): each hand's wrist, if no other wrist or hand comes close."""
