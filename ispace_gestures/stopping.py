@@ -29,6 +29,7 @@ class Stops:
     """Says which hand or person of each frame says stop."""
 
     def __init__(self) -> None:
+        self._has_begun = False
         # Since when each sign has been shown, by the id of the hand or of the person.
         self._raised_since: dict[int, float] = {}
         self._arms_up_since: dict[int, float] = {}
@@ -43,10 +44,13 @@ class Stops:
         lower their hand, and on the way to a goal come back with either one.
         """
         scene = frame.scene
+        # What the first frame shows, or a photo, may have been shown all along.
+        now = frame.t if self._has_begun else -np.inf
+        self._has_begun = True
         raised = [each.hand.id for each in frame.postures if is_raised_stop(each, scene)]
-        self._raised_since = _since(self._raised_since, raised, frame.t)
+        self._raised_since = _since(self._raised_since, raised, now)
         arms_up = [person.id for person in frame.people if _has_arms_up(person, scene)]
-        self._arms_up_since = _since(self._arms_up_since, arms_up, frame.t)
+        self._arms_up_since = _since(self._arms_up_since, arms_up, now)
 
         is_lowered = operator and operator.hand.person and _hangs(operator, scene)
         if operator and _is_open(operator) and not is_lowered:

@@ -134,7 +134,9 @@ class HandTrack:
             if view.sighting.key:
                 self.keys[view.index] = view.sighting.key
         if self.group.match:
-            self.is_surrounded = self.group.views[0].ray @ self.group.views[1].ray < _FAR_APART
+            self.is_surrounded = bool(
+                self.group.views[0].ray @ self.group.views[1].ray < _FAR_APART
+            )
         self.was_clear |= self.best.shape is not None or self.best.sighting.presence >= _CLEAR
         depth = self._sensed_depth()
         has_depth = depth is not None and self.fit.allows(self.best.view, depth)

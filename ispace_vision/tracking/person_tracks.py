@@ -24,7 +24,7 @@ _SIZE_NOISE = 0.2  # the log of the factor by which one view may misjudge a size
 _SAME_KEY = 0.08  # off for a view that the camera has followed
 _TOO_CLOSE_TO_CALL = 0.05
 _SAME_SPOT = 0.25  # metres between shoulders, within which two tracks are one person
-_VOTE, _MAJORITY = 0.05, 0.55  # shares, of the running opinion on left and right
+_VOTE, _MAJORITY = 0.05, 0.6  # shares, of the running opinion on left and right
 _JITTER, _SMOOTHING = 0.05, 0.1  # metres that are followed at once; seconds
 
 
@@ -58,10 +58,6 @@ class PersonTrack:
         assert self.fit
         seen = self.fit.seen if self.views else np.zeros(JOINTS)
         return Person(self.id, self.expected(t), seen, self.is_measured(t))
-
-    def vote_on_sides(self, exchanged: float, weight: int = 1) -> None:
-        """Takes one view's chance that their left and right are the other way round."""
-        self.exchanged += weight * _VOTE * (exchanged - self.exchanged)
 
     def update(self, t: float) -> None:
         """Fits the body to `views`."""
@@ -139,7 +135,7 @@ def _assigned(
     for row, column in pairs:
         track, view = tracks[row], views[column]
         track.views.append(view.mirrored() if exchanged[row, column] else view)
-        track.vote_on_sides(float(exchanged[row, column]))
+        track.exchanged += _VOTE * (exchanged[row, column] - track.exchanged)
         rivals = is_rival & (np.arange(len(tracks)) != row)
         if not (costs[rivals, column] < bids[row, column] + _TOO_CLOSE_TO_CALL).any():
             clear.add(track)

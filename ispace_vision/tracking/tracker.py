@@ -53,7 +53,6 @@ class Tracker:
             else:
                 wrists.label(in_picture)
                 views += in_picture
-        self._let_hands_vote(views)
         self.hand_tracks = credible(self._hands(t, views, wrists, is_photo), len(seen))
 
         if len(rig.cameras) == 2:
@@ -72,14 +71,6 @@ class Tracker:
         if self._rig is None or camera >= len(self._rig.cameras) or camera in self._drift.drifted:
             return Attention(alert)
         return attention_of(camera, self._rig, self.person_tracks, self.hand_tracks, alert)
-
-    def _let_hands_vote(self, views: list[HandView]) -> None:
-        """From behind, a body is often read as facing us. Its hands show which side is which."""
-        people = {track.id: track for track in self.person_tracks}
-        for view in views:
-            if view.owner:
-                person, side = view.owner
-                people[person].vote_on_sides(abs(view.sighting.right - side), weight=3)
 
     def _checked_pair(self, t: float, is_photo: bool) -> tuple[list[Hand], str]:
         """Of two cameras neither can outvote the other, so a contradiction is a fault of both."""
