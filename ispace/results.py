@@ -99,13 +99,24 @@ class Comparison:
     """Keeps the first difference from the expected lines. Keys that they lack are not compared."""
 
     def __init__(self, path: Path) -> None:
-        sum(1 for _ in read_results(path))  # a bad file is reported before a long replay
+        # A bad file is reported before a long replay.
+        self._is_of_rooms = bool(sum("people" in line for line in read_results(path)))
+        self._first_t: float | None = None
         self._expected = read_results(path)
         self._difference = ""
         self._frames = 0
 
-    def add(self, result: Result) -> None:
-        """Compares the next line."""
+    def add(self, result: Result, lacks_a_camera: bool = False) -> None:
+        """Compares the next line.
+
+        Results from before rooms have no line for a frame that lacks a camera, nor count it.
+        """
+        if not self._is_of_rooms:
+            if lacks_a_camera:
+                return
+            if self._first_t is None:
+                self._first_t = result["t"]
+            result = result | {"frame": self._frames, "t": round(result["t"] - self._first_t, 4)}
         self._frames += 1
         if not self._difference:
             self._difference = _difference(result, next(self._expected, None))

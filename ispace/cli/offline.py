@@ -39,8 +39,8 @@ def replay(
 ) -> None:
     """Run a recording through the whole chain, offline.
 
-    A source is a rosbag2, one or two videos or photos (left, then right), or a track CSV.
-    Prints one JSON object per frame.
+    A source is a room.yaml of files, a rosbag2, one or two videos or photos (left, then right), or
+    a track CSV. Prints one JSON object per frame.
     """
     from ispace import replay as replaying
     from ispace.files.atomic import replacing, writing_to
@@ -71,7 +71,7 @@ def replay(
             for sink in sinks:
                 sink(outcome)
             if comparison:
-                comparison.add(outcome.result)
+                comparison.add(outcome.result, outcome.moment.lacks_a_camera)
             if fault := outcome.postures.fault:
                 faults.setdefault(fault, outcome.result["t"])
     for fault, t in faults.items():  # the outputs are whole, so nothing is lost by failing now

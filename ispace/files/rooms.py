@@ -125,7 +125,7 @@ def _located(source: str, folder: Path, must_be_file: bool) -> tuple[str, Medium
     path = _path(source, folder)
     if path.exists():
         return str(path), Medium.FILE
-    if must_be_file or path.suffix:
+    if must_be_file or (path.suffix and "://" not in source):
         raise InputError(f"there is no {path}. Paths count from the room file's folder.")
     try:
         return checked_name("a topic", source), Medium.TOPIC

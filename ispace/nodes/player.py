@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rclpy.duration import Duration
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -22,7 +21,6 @@ from ispace_hand.stamps import stamp_of
 
 _KINDS = {RAW_IMAGE: Image, COMPRESSED_IMAGE: CompressedImage, CAMERA_INFO: CameraInfo}
 _SETTLE = 1.0  # seconds for those who watch to get the last frame
-_DELIVERY = 5.0  # seconds, at most, for the first CameraInfos to arrive
 
 
 class PlayerNode(IspaceNode):
@@ -66,9 +64,7 @@ class PlayerNode(IspaceNode):
     def _play(self) -> Iterator[None]:
         yield from self._stepping.handshake(list(self._outlets.values()), self.settings["guard"])
         for source, info in first_infos(self._read, self._sources):
-            outlet = self._outlets[source.cameras[0], source.info]
-            outlet.publish(info)
-            outlet.wait_for_all_acked(Duration(seconds=_DELIVERY))
+            self._outlets[source.cameras[0], source.info].publish(info)
         offset = -float("inf")
         for event in camera_events(self._read, self._sources):
             if isinstance(event, RecordedInfo):

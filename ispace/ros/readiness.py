@@ -18,6 +18,7 @@ _LINKS = (
     ("modeller", topics.HAND_MODELS, "identifier"),
     ("identifier", topics.POSTURES, "gestures"),
     ("gestures", topics.STATE, "vision"),
+    (ANYBODY, topics.CLOCK, "gestures"),
     ("tracker", topics.STEPS, ANYBODY),
     ("gestures", topics.STEPS, ANYBODY),
 )
@@ -35,7 +36,7 @@ def reaches(node: IspaceNode, publisher: Any, taker: str) -> bool:
 def hears(node: IspaceNode, topic: str, sender: str) -> bool:
     """Whether the node has found the named node's publisher."""
     senders = node.get_publishers_info_by_topic(node.resolve_topic_name(topic))
-    return any(each.node_name == sender for each in senders)
+    return any(sender in (ANYBODY, each.node_name) for each in senders)
 
 
 def _is_compatible(publisher: Any, taker: Any) -> bool:

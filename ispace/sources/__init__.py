@@ -28,6 +28,7 @@ class Moment:
     # Every picture since the last moment, used in this one or not, with its camera's index.
     pictures: "tuple[tuple[int, Picture], ...]" = ()
     room: "Room | None" = None
+    lacks_a_camera: bool = False  # whether one of the room's sent no picture for it
     photo: Path | None = None  # where it is a photo that stands alone
 
 

@@ -45,7 +45,11 @@ class Viewing:
                 raise InputError(hands.fault)
             pictures, self._unused = tuple(self._unused), []
             frame = self._frame(hands.t, stamps, pictures)
-            yield Moment(hands, frame, label, pictures=pictures, room=self._room)
+            senders = stamps.keys() | {camera for camera, _ in pictures}
+            is_lacking = not stamps or len(senders) < len(self._room.cameras)
+            yield Moment(
+                hands, frame, label, pictures=pictures, room=self._room, lacks_a_camera=is_lacking
+            )
 
     def finish(self) -> None:
         """Raises if the pictures never made a moment."""

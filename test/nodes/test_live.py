@@ -1,5 +1,5 @@
 import subprocess
-from itertools import groupby
+from itertools import groupby, islice
 
 import cv2
 import numpy as np
@@ -8,18 +8,27 @@ from support.cli import COMMAND, ispace, refusal, replayed
 from support.recordings import desk_frames
 from support.ros import Probe, fresh_namespace
 
+from ispace.files.bag_writer import writing_bag
 from ispace.files.media import Video, writing_video
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import Processes
+from ispace.results import result_of
 from ispace.ros.base import IspaceNode
 from ispace.ros.cameras_out import CameraPublishers
 from ispace.ros.conversions import read_postures
 from ispace.sim.studio import stereo_rig
+from ispace.sources import SourceOptions, moments
+from ispace_gestures.commander import Decision
+from ispace_gestures.engagement import State as Engagement
 from ispace_hand.stamps import stamp_of
 from ispace_msgs.msg import GuardStatus, Hands, Postures, State
 
 
 def live_postures(*arguments):
+    return [frame.raised() for frame in live_frames(*arguments)]
+
+
+def live_frames(*arguments):
     namespace = fresh_namespace()
     with Probe(f"{namespace}/sim") as probe:
         messages = probe.collect(Postures, "ispace/postures")
@@ -35,7 +44,7 @@ def live_postures(*arguments):
     assert live.returncode == 0
     assert f"/{namespace}/sim/cmd_vel" in topics
     assert not topics & {"/cmd_vel", f"/{namespace}/cmd_vel", f"/{namespace}/sim/recorded/cmd_vel"}
-    return [read_postures(message).raised() for message in messages]
+    return [read_postures(message) for message in messages]
 
 
 @pytest.mark.slow
@@ -48,6 +57,27 @@ def test_a_bag_in_the_live_nodes_gives_what_replay_gives(desk, tmp_path):
     for posture, result in zip(live, offline, strict=True):
         if posture:
             assert posture.hand.points == pytest.approx(np.array(result["points"]), abs=1e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["depth_sofa", "four_desk"])
+def test_a_rooms_bag_in_the_live_nodes_gives_what_replay_gives(data, tmp_path, name):
+    bag = tmp_path / "bag"
+    with writing_bag(bag, "mcap") as writer:
+        for moment in islice(moments([data / name], SourceOptions(finder="contour")), 20):
+            writer.pictures(moment.room, moment.frame.rig, moment.pictures)
+    offline, live = replayed(bag), live_frames("--bag", bag)
+    (bag / "bag.mcap").unlink()
+    assert any(frame.people and frame.postures for frame in live)
+    for frame, result in zip(live, offline, strict=True):
+        again = result_of(0, 0.0, frame, Decision(Engagement.DISARMED, "", 0))
+        assert (again["people"], again["hands"]) == (result["people"], result["hands"])
+
+
+@pytest.mark.slow
+def test_a_room_of_files_plays_with_its_depth(data):
+    frames = live_frames("--room", data / "depth_sofa" / "room.yaml")
+    assert any(person.measured for frame in frames for person in frame.people)
 
 
 def test_the_camera_node_plays_videos_with_their_calibration(data, desk, tmp_path):
