@@ -8,7 +8,7 @@ from ispace_vision.tracking.hand_views import HandView, Owner
 
 _ON_WRIST = 0.15  # metres. A body's wrist is coarse, and lags behind a moving hand.
 _CLEARLY = 0.06  # metres by which every other wrist must be further
-_REACH, _OUT_OF_REACH = 0.65, 1.0  # metres from between the shoulders to a wrist
+_REACH, _OUT_OF_REACH = 0.6, 0.75  # metres from between the shoulders: a bent arm, a straight
 _SIZE_RATIO = 1.6  # by which a hand's apparent distance may differ from its wrist's
 # What a metre along the line of sight counts for, where both distances are measured and where not.
 _ALONG_MEASURED, _ALONG_GUESSED = 0.4, 0.1
