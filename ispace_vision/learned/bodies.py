@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ispace_hand.person import HIPS
-from ispace_hand.points import Array
+from ispace_hand.points import Array, length
 from ispace_vision.input.frames import Picture
 from ispace_vision.learned.body_flow import FollowedBody
 from ispace_vision.learned.crops import Crop
@@ -22,12 +22,14 @@ from ispace_vision.learned.new_bodies import (
     is_same_body,
     settle_body,
     spot_bodies,
+    without,
 )
 from ispace_vision.learned.readings import VISIBLE, BodyReading
 from ispace_vision.sightings import Attention, BodySighting
 from ispace_vision.surface import colour_at, colour_gap, distance_at
 
 _MOST_PEOPLE = 10
+_ROUNDS = 3  # of searching one window
 _STILL_THERE = 0.6  # presence
 # Seconds between looks at a body: with no change, and with movement within reach of its arms.
 _STILL_INTERVAL, _STIRRED_INTERVAL = 1.0, 0.16
@@ -92,20 +94,24 @@ class Bodies:
 
     def seek_expected(self, picture: Picture, attention: Attention) -> None:
         """Looks where other cameras put people."""
-        for pixels in attention.bodies:
-            crop = crop_around_joints(pixels)
-            if crop.overlaps(picture.image) and (
-                body := settle_body(self._networks, picture.image, crop, self.readings.values())
-            ):
-                self._adopt(body, picture)
+        for crop in map(crop_around_joints, attention.bodies):
+            if crop.overlaps(picture.image):
+                known = self.readings.values()
+                image = without(picture.image, known)
+                if reading := settle_body(self._networks, image, crop, known):
+                    self._adopt(reading, picture)
 
     def search(self, picture: Picture, window: Crop) -> None:
-        """Adds the people in a window."""
-        known, hands = self.readings.values(), self._hands.readings
-        for reading in spot_bodies(self._networks, picture.image, window, known, hands):
-            # It may be a hand, which nothing else would look for under a body.
-            self._hands.search(picture, Crop(reading.bust[0], reading.crop.side))
-            self._adopt(reading, picture)
+        """Adds the people in a window. Each one who is found may have drawn the eye from more."""
+        for _ in range(_ROUNDS):
+            known, hands = self.readings.values(), self._hands.readings
+            found = spot_bodies(self._networks, picture.image, window, known, hands)
+            for reading in found:
+                # It may be a hand, which nothing else would look for under a body.
+                self._hands.search(picture, Crop(reading.bust[0], reading.crop.side))
+                self._adopt(reading, picture)
+            if not found:
+                return
 
     def drop_hands(self) -> None:
         """Forgets the bodies that have turned out to be hands."""
@@ -142,20 +148,27 @@ class Bodies:
         The detector therefore checks it now and then, and whenever the framing jumps.
         """
         crop = body.reading.crop
-        reading = self._networks.body(picture.image, crop)
+        nearer = [
+            other
+            for other in self.readings.values()
+            if other.scale > body.reading.scale
+            and length(other.crop.centre - crop.centre) < crop.side / 2
+        ]
+        image = without(picture.image, nearer)  # or the crop slides to whoever passes in front
+        reading = self._networks.body(image, crop)
         if body.followed.stirred:
             body.failed_checks = 0
         has_jumped = body.followed.lost and crop.gap(reading.crop) > _JUMP
         wait = _JUMP_CHECK_INTERVAL if has_jumped else _CHECK_INTERVAL
         if reading.presence < _STILL_THERE or picture.t - body.checked_at < wait:
             return reading
-        score, framing = detected_close_up(self._networks, picture.image, reading.crop)
+        score, framing = detected_close_up(self._networks, image, reading.crop)
         body.checked_at = picture.t
         body.failed_checks = 0 if score else body.failed_checks + 1
         if score >= CONVINCING and (has_jumped or framing.gap(reading.crop) > SAME_CROP):
-            return self._networks.body(picture.image, framing)
+            return self._networks.body(image, framing)
         if has_jumped and not score:
-            return self._networks.body(picture.image, reading.crop.varied(1, 0, mirrored=True))
+            return self._networks.body(image, reading.crop.varied(1, 0, mirrored=True))
         return reading
 
     def _tell_apart(self, lost: Body, twin: Body, colour: Array) -> None:

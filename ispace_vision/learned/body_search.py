@@ -22,7 +22,9 @@ _COARSE_TILE, _FINE_TILE, _SMALLEST_WINDOW = 0.57, 0.33, 0.28
 _SMALL_IMAGE = 320  # pixels, of which the detector sees nearly all at once
 # Its misses depend on size and mirroring, so no two looks in a row are alike.
 _FRAMINGS = ((1.4, False), (2.2, True), (1.0, True), (1.7, False))
-_JOINED = np.ones((5, 5), np.uint8)  # cells over which changes belong to one thing
+_FIGURE = (5, 11)  # cells across and up a distant person
+_SLIM = 0.15  # half of a person's width, over their height
+_RECENT = 0.2  # what is left of a change that still belongs to a figure
 
 
 class BodySearch:
@@ -67,28 +69,41 @@ class BodySearch:
         interest = self._unseen / _TIRING**self._fatigue
         if interest.sum() < _WORTH_A_LOOK:
             return None
-        recent = (self._unseen > _AFTER_A_LOOK**2).astype(np.uint8)
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(recent, _JOINED))
-        sums = np.bincount(labels.ravel(), interest.ravel())
-        sums[0] = 0  # the background
-        best = int(sums.argmax())
-        if sums[best] < _WORTH_A_LOOK:
+        summed = cv2.boxFilter(
+            interest, -1, _FIGURE, normalize=False, borderType=cv2.BORDER_CONSTANT
+        )
+        _, peak, _, (x, y) = cv2.minMaxLoc(cv2.blur(summed, (3, 3)))
+        if peak < _WORTH_A_LOOK:
             return None
-        searched = labels == best
+        # People in a crowd make one patch of change, so take a strip that could be one of them.
+        top, bottom = _span(self._unseen[:, max(x - 2, 0) : x + 3].max(axis=1) > _RECENT, y)
+        reach = max(round(_SLIM * (bottom - top)), _FIGURE[0] // 2)
+        searched = np.zeros(interest.shape, np.float32)
+        searched[top:bottom, max(x - reach, 0) : x + reach + 1] = 1
         self._fatigue = self._fatigue + searched
-        self._unseen[searched] *= _AFTER_A_LOOK
-        corner, extent = changes.cell * boxes[best].astype(float)[:4].reshape(2, 2)
+        self._unseen *= 1 - (1 - _AFTER_A_LOOK) * searched
+        spot = changes.cell * np.array([x + 0.5, (top + bottom) / 2])
+        height = changes.cell * (bottom - top)
         zoom_out, mirrored = next(self._framings)
         longest, middle = float(changes.size.max()), changes.size / 2
-        side = min(zoom_out * max(float(extent.max()), _SMALLEST_WINDOW * longest), longest)
+        side = min(zoom_out * max(height, _SMALLEST_WINDOW * longest), longest)
         slack = np.maximum(middle - side / 2, 0)
-        centre = np.clip(corner + extent / 2, middle - slack, middle + slack)
+        centre = np.clip(spot, middle - slack, middle + slack)
         return Crop(centre, side, mirrored=mirrored)
 
     def _patrol(self, size: Array) -> Crop:
         windows = [*coarse_tiles(size), *tiles(size, _FINE_TILE * float(size.max()))]
         rounds, index = divmod(next(self._patrols), len(windows))
         return windows[index].varied(1, 0, mirrored=rounds % 2 == 0)
+
+
+def _span(rows: Array, around: int) -> tuple[int, int]:
+    """The first and past the last of the true rows that nearly join the row `around`."""
+    reach = _FIGURE[1] // 2
+    marked = np.union1d(np.flatnonzero(rows), [around])
+    runs = np.split(marked, np.flatnonzero(np.diff(marked) > reach) + 1)
+    run = next(run for run in runs if around in run)
+    return max(min(int(run[0]), around - reach), 0), max(int(run[-1]), around + reach) + 1
 
 
 def coarse_tiles(size: Array) -> list[Crop]:

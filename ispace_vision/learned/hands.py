@@ -18,6 +18,8 @@ from ispace_vision.surface import colour_gap, palm_colour, with_surface
 
 _STILL_THERE = 0.5  # presence
 _MISFRAMED = 0.15  # crop sides by which a look may be off, before the fingers are misread
+_BLURRED = 25  # pixels of palm
+_SURPRISE = 0.04  # crop sides by which such a hand may change on the word of one look
 _KEEP_LOST = 0.3  # seconds for which a lost hand is sought where it was, under its old key
 # Seconds between looks at a hand that seems unchanged. It bounds how late an open hand is seen.
 _LOOK_INTERVAL = 0.095
@@ -145,10 +147,26 @@ class Hands:
         colour = palm_colour(reading, picture.image)
         return Hand(next(self._keys), followed, picture.t, reading.right, reading.size, colour)
 
+    def _read(self, followed: FollowedHand, image: Array) -> HandReading:
+        reading = self._networks.landmarks(image, followed.crop)
+        if reading.presence < PROMISING:
+            return reading
+        if reading.crop.gap(followed.crop) > _MISFRAMED:
+            reading = self._networks.landmarks(image, reading.crop)
+        before = followed.sighting
+        if reading.size >= _BLURRED or followed.lost or reading.gap(before) < _SURPRISE:
+            return reading
+        # On a few pixels the network imagines fingers, but seldom the same in the mirror image.
+        mirrored = self._networks.landmarks(image, followed.crop.varied(1, 0, mirrored=True))
+        return replace(
+            reading,
+            pixels=np.median([before.pixels, reading.pixels, mirrored.pixels], axis=0),
+            depths=np.median([before.depths, reading.depths, mirrored.depths], axis=0),
+            presence=(reading.presence + mirrored.presence) / 2,
+        )
+
     def _look_again(self, hand: Hand, picture: Picture) -> None:
-        reading = self._networks.landmarks(picture.image, hand.crop)
-        if reading.presence >= PROMISING and reading.crop.gap(hand.crop) > _MISFRAMED:
-            reading = self._networks.landmarks(picture.image, reading.crop)
+        reading = self._read(hand.followed, picture.image)
         twins = [h for h in self.in_view if h is not hand and reading.crop.shows_same_hand(h.crop)]
         # While the flow holds, it is the same hand, however it looks.
         is_same = not hand.followed.lost or hand.resembles(reading, picture.image)

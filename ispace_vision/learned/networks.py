@@ -26,7 +26,7 @@ BODY = Spec(
 )
 
 # Lenient, because the landmark networks have the last word; and the palm detector distrusts grey.
-_PALM_SCORE, _PALM_SCORE_IN_GREY, _PERSON_SCORE = 0.4, 0.04, 0.45
+_PALM_SCORE, _PALM_SCORE_IN_GREY, _PERSON_SCORE = 0.4, 0.04, 0.3
 _PALMS_PER_WINDOW, _PEOPLE_PER_WINDOW = 4, 10
 _DEPTH_SCALE = 0.4  # the landmark network reports depths at this fraction of the scale of x and y
 # Rows of the body network's 39 points: our joints; each hand's little and index knuckle; and the

@@ -2,21 +2,25 @@
 
 from collections.abc import Collection
 
+import cv2
 import numpy as np
 
-from ispace_hand.person import EARS, HIPS, SHOULDERS
+from ispace_hand.person import BODY_BONES, EARS, HIPS, SHOULDERS
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.readings import VISIBLE, BodyReading, HandReading
 
-_PROMISING, _SURE = 0.5, 0.9  # presence
+_PROMISING, _SURE, _CERTAIN = 0.5, 0.9, 0.98  # presence
+_UPRIGHT = 0.9  # the cosine of the spine's lean in the picture
 _AGREEMENT = 0.06  # metres by which two looks at a body may differ
 _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
 SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
 CONVINCING = 0.76  # the detector's score, which real arms on a desk stay under
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
 _TO_HEAD, _GIANT_PALM = 0.28, 0.095  # sides of a body's crop; its own palm is 0.045
+_PAINT = (128, 128, 128)
+_LIMB, _HEAD = 0.14, 0.14  # metres: a width, and a radius
 _TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
 
 
@@ -29,15 +33,40 @@ def spot_bodies(
 ) -> list[BodyReading]:
     """The people in the window, other than the `known` ones and the `hands` that look like one."""
     found: list[BodyReading] = []
+    image = without(image, known)
     for score, crop in networks.people(image, window):
         taken = [*known, *found]
         if any(crop.gap(body.crop) < SAME_CROP for body in taken) or is_a_hand(crop, hands):
             continue
-        if score < CONVINCING and detected_close_up(networks, image, crop)[0] < CONVINCING:
-            continue
-        if body := settle_body(networks, image, crop, taken):
+        # In a crowd the detector is unsure of everybody, so the body network may convince instead.
+        is_sure = score >= CONVINCING
+        if not is_sure and -crop.up[1] < _UPRIGHT:
+            is_sure = detected_close_up(networks, image, crop)[0] >= CONVINCING
+            if not is_sure:
+                continue
+        body = settle_body(networks, image, crop, taken)
+        if body and (
+            is_sure
+            or _is_beyond_doubt(body)
+            or detected_close_up(networks, image, body.crop)[0] >= CONVINCING
+        ):
             found.append(body)
     return found
+
+
+def without(image: Array, bodies: Collection[BodyReading]) -> Array:
+    """The image with these people painted out, since the networks go to the most prominent."""
+    if not bodies:
+        return image
+    painted = image.copy()
+    for body in bodies:
+        joints = body.pixels.astype(np.int32)
+        trunk = joints[[*SHOULDERS, *HIPS[::-1]]]
+        head = body.bust[0].astype(int).tolist()
+        cv2.polylines(painted, list(joints[BODY_BONES]), False, _PAINT, round(_LIMB * body.scale))
+        cv2.fillConvexPoly(painted, trunk, _PAINT)
+        cv2.circle(painted, head, round(_HEAD * body.scale), _PAINT, cv2.FILLED)
+    return painted
 
 
 def settle_body(
@@ -57,6 +86,11 @@ def settle_body(
             return body if is_new and is_in_view(body) else None
         last = body
     return None
+
+
+def _is_beyond_doubt(body: BodyReading) -> bool:
+    shown = body.visibility[np.array([EARS, SHOULDERS, HIPS])]
+    return bool(min(body.presence, shown.min()) >= _CERTAIN and -body.crop.up[1] >= _UPRIGHT)
 
 
 def is_same_body(first: BodyReading, second: BodyReading) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ispace_hand.points import Array, length
+from ispace_hand.points import Array
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.readings import HandReading
@@ -39,8 +39,7 @@ def settle(networks: Networks, image: Array, crop: Crop) -> HandReading | None:
     if rough.presence < PROMISING:
         return None
     framed = networks.landmarks(image, rough.crop.varied(1, 0, mirrored=True))
-    agree = length(framed.pixels - rough.pixels).mean() < _AGREEMENT * framed.crop.side
-    if framed.presence < _SURE or not agree:
+    if framed.presence < _SURE or framed.gap(rough) >= _AGREEMENT:
         return None
     return replace(framed, right=(rough.right + framed.right) / 2)
 
@@ -53,5 +52,4 @@ def stands_alone(networks: Networks, image: Array, hand: HandReading) -> bool:
     if hand.size >= _DETAILED:
         return True
     wider = networks.landmarks(image, hand.crop.varied(1.4, 25, mirrored=False))
-    agree = length(wider.pixels - hand.pixels).mean() < _CLOSE_AGREEMENT * hand.crop.side
-    return bool(agree and wider.presence >= _STILL_LIKELY)
+    return wider.presence >= _STILL_LIKELY and hand.gap(wider) < _CLOSE_AGREEMENT

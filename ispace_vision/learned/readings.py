@@ -29,6 +29,10 @@ class HandReading(HandSighting):
         points = np.column_stack([self.pixels, self.depths])
         return float(length(points[5:18:4] - points[0]).mean()) + 1e-6
 
+    def gap(self, other: HandSighting) -> float:
+        """The mean distance between two readings' landmarks, in sides of this one's crop."""
+        return float(length(self.pixels - other.pixels).mean()) / self.crop.side
+
 
 @dataclass(frozen=True, eq=False)
 class BodyReading:
