@@ -15,7 +15,7 @@ _FADING, _AFTER_A_LOOK = 0.9, 0.5  # what is left of a change, after one compari
 _TIRING = 2.5  # by which each search divides the interest of a place
 _FORGETTING = 10.0  # seconds, over which a place that was searched in vain becomes fresh again
 _CUT = 0.35  # the share of cells that change when the light or the whole view does
-_CALM_RATE, _ALERT_RATE, _SAVED_UP = 1.0, 4.0, 8.0  # windows per second; windows
+_CALM_RATE, _ALERT_RATE, _SAVED_UP = 1.0, 2.0, 8.0  # windows per second; windows
 _PATROL = 2.0  # seconds without a search, after which one tile is searched for somebody still
 # Shares of the long side. The detector finds people from a third of its window's height.
 _COARSE_TILE, _FINE_TILE, _SMALLEST_WINDOW = 0.57, 0.33, 0.28

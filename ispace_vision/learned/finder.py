@@ -115,6 +115,7 @@ class LearnedFinder:
 
     def _sightings(self, picture: Picture) -> Sightings:
         self._bodies.drop_hands()
+        self._hands.drop_ruled_out(self._bodies.readings.values())
         return Sightings(picture.t, self._bodies.sightings(picture), self._hands.sightings(picture))
 
 

@@ -12,7 +12,7 @@ from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.flow import FollowedHand
 from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.new_hands import PROMISING, settle, spot, stands_alone
-from ispace_vision.learned.readings import HandReading
+from ispace_vision.learned.readings import BodyReading, HandReading
 from ispace_vision.sightings import Attention, HandSighting
 from ispace_vision.surface import colour_gap, palm_colour, with_surface
 
@@ -128,6 +128,14 @@ class Hands:
                 self.in_view.append(earlier[0])
             else:
                 self.in_view.append(self._new(reading, picture))
+
+    def drop_ruled_out(self, bodies: Collection[BodyReading]) -> None:
+        """Forgets the hands that have turned out to be parts of these people's heads."""
+        self.in_view = [
+            hand
+            for hand in self.in_view
+            if not any(body.rules_out(hand.followed.sighting) for body in bodies)
+        ]
 
     def sightings(self, picture: Picture) -> tuple[HandSighting, ...]:
         """Of those in view, oldest first."""

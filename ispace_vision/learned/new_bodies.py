@@ -9,18 +9,20 @@ from ispace_hand.person import BODY_BONES, EARS, HIPS, SHOULDERS
 from ispace_hand.points import Array, length
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
-from ispace_vision.learned.readings import VISIBLE, BodyReading, HandReading
+from ispace_vision.learned.readings import HEAD_RADIUS, VISIBLE, BodyReading, HandReading
+from ispace_vision.surface import colour_at
 
-_PROMISING, _SURE, _CERTAIN = 0.5, 0.9, 0.98  # presence
+_PROMISING, _SURE, _CERTAIN = 0.5, 0.9, 0.99  # presence
 _UPRIGHT = 0.9  # the cosine of the spine's lean in the picture
 _AGREEMENT = 0.06  # metres by which two looks at a body may differ
 _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
 SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
-CONVINCING = 0.76  # the detector's score, which real arms on a desk stay under
+# The detector's scores. Real arms on a desk reached 0.71.
+CONVINCING, _HINT_IF_TILTED, _HINT, _HINT_IN_COMPANY = 0.76, 0.6, 0.45, 0.3
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
 _TO_HEAD, _GIANT_PALM = 0.28, 0.095  # sides of a body's crop; its own palm is 0.045
 _PAINT = (128, 128, 128)
-_LIMB, _HEAD = 0.14, 0.14  # metres: a width, and a radius
+_LIMB = 0.14  # metres across
 _TO_TOP = 1.75  # trunk lengths from the hips to as high as raised arms reach
 
 
@@ -36,22 +38,33 @@ def spot_bodies(
     image = without(image, known)
     for score, crop in networks.people(image, window):
         taken = [*known, *found]
-        if any(crop.gap(body.crop) < SAME_CROP for body in taken) or is_a_hand(crop, hands):
+        least = _HINT_IN_COMPANY if taken else _HINT
+        if score < (least if _is_upright(crop) else _HINT_IF_TILTED) or is_a_hand(crop, hands):
             continue
-        # In a crowd the detector is unsure of everybody, so the body network may convince instead.
-        is_sure = score >= CONVINCING
-        if not is_sure and -crop.up[1] < _UPRIGHT:
-            is_sure = detected_close_up(networks, image, crop)[0] >= CONVINCING
-            if not is_sure:
-                continue
+        if any(crop.gap(body.crop) < SAME_CROP for body in taken):
+            continue
         body = settle_body(networks, image, crop, taken)
-        if body and (
-            is_sure
-            or _is_beyond_doubt(body)
-            or detected_close_up(networks, image, body.crop)[0] >= CONVINCING
-        ):
+        if body and not _is_painted(image, body) and _convinces(networks, image, body, score):
             found.append(body)
     return found
+
+
+def _convinces(networks: Networks, image: Array, body: BodyReading, score: float) -> bool:
+    """In a crowd the detector is unsure of everybody, so the body network may convince instead."""
+    shown = body.visibility[np.array([EARS, SHOULDERS, HIPS])]
+    is_certain = min(body.presence, shown.min()) >= _CERTAIN
+    if _is_upright(body.crop) and (is_certain or score >= CONVINCING):
+        return True
+    return detected_close_up(networks, image, body.crop)[0] >= CONVINCING
+
+
+def _is_upright(crop: Crop) -> bool:
+    return -crop.up[1] >= _UPRIGHT
+
+
+def _is_painted(image: Array, body: BodyReading) -> bool:
+    """Whether its head lies on somebody who is painted out."""
+    return bool((colour_at(image, body.bust[0], HEAD_RADIUS * body.scale / 2) == _PAINT).all())
 
 
 def without(image: Array, bodies: Collection[BodyReading]) -> Array:
@@ -65,7 +78,7 @@ def without(image: Array, bodies: Collection[BodyReading]) -> Array:
         head = body.bust[0].astype(int).tolist()
         cv2.polylines(painted, list(joints[BODY_BONES]), False, _PAINT, round(_LIMB * body.scale))
         cv2.fillConvexPoly(painted, trunk, _PAINT)
-        cv2.circle(painted, head, round(_HEAD * body.scale), _PAINT, cv2.FILLED)
+        cv2.circle(painted, head, round(HEAD_RADIUS * body.scale), _PAINT, cv2.FILLED)
     return painted
 
 
@@ -86,11 +99,6 @@ def settle_body(
             return body if is_new and is_in_view(body) else None
         last = body
     return None
-
-
-def _is_beyond_doubt(body: BodyReading) -> bool:
-    shown = body.visibility[np.array([EARS, SHOULDERS, HIPS])]
-    return bool(min(body.presence, shown.min()) >= _CERTAIN and -body.crop.up[1] >= _UPRIGHT)
 
 
 def is_same_body(first: BodyReading, second: BodyReading) -> bool:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from ispace_hand.points import Array
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.networks import Networks
-from ispace_vision.learned.readings import HandReading
+from ispace_vision.learned.readings import DETAILED, HandReading
 
 PROMISING = 0.3  # the presence that earns a second look
 _SURE = 0.75  # the presence that a new hand needs; a tracked one needs less
 _AGREEMENT = 0.08  # crop sides by which two looks at a hand may differ
-_DETAILED = 40  # pixels of palm
 _STILL_LIKELY, _CLOSE_AGREEMENT = 0.6, 0.06  # asked of a third look at a smaller hand
 
 
@@ -49,7 +48,7 @@ def stands_alone(networks: Networks, image: Array, hand: HandReading) -> bool:
 
     A few blurred pixels of an ear or a table's corner can pass for one, until more is shown.
     """
-    if hand.size >= _DETAILED:
+    if hand.size >= DETAILED:
         return True
     wider = networks.landmarks(image, hand.crop.varied(1.4, 25, mirrored=False))
     return wider.presence >= _STILL_LIKELY and hand.gap(wider) < _CLOSE_AGREEMENT

@@ -11,6 +11,9 @@ from ispace_vision.learned.crops import Crop
 from ispace_vision.sightings import HandSighting
 
 VISIBLE = 0.5  # the visibility of a joint that is more than a guess
+DETAILED = 40  # pixels of palm, from which little else passes for a hand
+HEAD_RADIUS = 0.14  # metres, with hair and neck
+_SMALLEST_PALM = 0.06  # metres
 _CROP_METRES = 2.05  # the side of a body's crop, in any pose
 
 
@@ -57,6 +60,11 @@ class BodyReading:
         They have no left and right, which the network sometimes swaps on somebody's back.
         """
         return np.asarray(self.pixels[np.array([EARS, SHOULDERS])].mean(axis=1))
+
+    def rules_out(self, hand: HandReading) -> bool:
+        """Whether the hand is so small that it would be hidden behind this head: it is an ear."""
+        is_on_head = length(hand.crop.centre - self.bust[0]) < HEAD_RADIUS * self.scale
+        return bool(is_on_head and hand.size < min(_SMALLEST_PALM * self.scale, DETAILED))
 
     def gap(self, other: "BodyReading") -> float:
         """Metres in the picture between the heads and shoulders of two readings."""
