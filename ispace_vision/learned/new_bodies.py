@@ -12,13 +12,13 @@ from ispace_vision.learned.networks import Networks
 from ispace_vision.learned.readings import HEAD_RADIUS, VISIBLE, BodyReading, HandReading
 from ispace_vision.surface import colour_at
 
-_PROMISING, _SURE, _CERTAIN = 0.5, 0.9, 0.99  # presence
+_PROMISING, _LIKELY, _SURE, _CERTAIN = 0.15, 0.5, 0.9, 0.99  # presence
 _UPRIGHT = 0.9  # the cosine of the spine's lean in the picture
 _AGREEMENT = 0.06  # metres by which two looks at a body may differ
 _SAME_BODY = 0.14  # metres between heads and shoulders; two people are farther apart, or hidden
 SAME_CROP, _NEAR_CROP = 0.1, 0.35  # crop sides
 # The detector's scores. Real arms on a desk reached 0.71.
-CONVINCING, _HINT_IF_TILTED, _HINT, _HINT_IN_COMPANY = 0.76, 0.6, 0.45, 0.3
+CONVINCING, _HINT_IF_TILTED = 0.76, 0.6
 _SMALLEST = 30  # pixels per metre, below which anything upright passes for a person
 _TO_HEAD, _GIANT_PALM = 0.28, 0.095  # sides of a body's crop; its own palm is 0.045
 _PAINT = (128, 128, 128)
@@ -38,8 +38,7 @@ def spot_bodies(
     image = without(image, known)
     for score, crop in networks.people(image, window):
         taken = [*known, *found]
-        least = _HINT_IN_COMPANY if taken else _HINT
-        if score < (least if _is_upright(crop) else _HINT_IF_TILTED) or is_a_hand(crop, hands):
+        if (score < _HINT_IF_TILTED and not _is_upright(crop)) or is_a_hand(crop, hands):
             continue
         if any(crop.gap(body.crop) < SAME_CROP for body in taken):
             continue
@@ -52,7 +51,7 @@ def spot_bodies(
 def _convinces(networks: Networks, image: Array, body: BodyReading, score: float) -> bool:
     """In a crowd the detector is unsure of everybody, so the body network may convince instead."""
     shown = body.visibility[np.array([EARS, SHOULDERS, HIPS])]
-    is_certain = min(body.presence, shown.min()) >= _CERTAIN
+    is_certain = body.presence >= _CERTAIN and shown.min() >= _SURE
     if _is_upright(body.crop) and (is_certain or score >= CONVINCING):
         return True
     return detected_close_up(networks, image, body.crop)[0] >= CONVINCING
@@ -90,8 +89,8 @@ def settle_body(
     The network finds a body in a coat or a lone arm, but seldom the same one twice.
     """
     last = networks.body(image, crop)
-    for mirrored in (True, False):
-        if last.presence < _PROMISING or any(is_same_body(last, body) for body in known):
+    for mirrored, least in ((True, _PROMISING), (False, _LIKELY), (True, _SURE)):
+        if last.presence < least or any(is_same_body(last, body) for body in known):
             return None
         body = networks.body(image, last.crop.varied(1, 0, mirrored))
         if min(last.presence, body.presence) >= _SURE and body.gap(last) < _AGREEMENT:
