@@ -23,23 +23,24 @@ CASES = {
     "two hands, armed": (partial(clips.simulated, (640, 480), hands=2), 2, "auto"),
     "nobody in view": (partial(clips.simulated, (640, 480), hands=0), 1, "auto"),
     "room.mp4, one camera": (clips.room, 1, "auto"),
+    "room.mp4, one camera, f32": (clips.room, 1, "f32"),
 }
 
 
-def run_ours(clip, precision):
+def run_ours(clip, precision, armed=False):
     """CPU seconds over all threads, from pixels to the command."""
     vision, pipeline = Vision("learned", precision), Pipeline(Profile(NO_PROFILE))
-    vision.alert = pipeline.armed
+    vision.alert = lambda: armed or pipeline.armed()
     start = time.process_time()
     for frame in clip:
         pipeline(vision(frame))
     return time.process_time() - start
 
 
-def measure(name, repeats):
+def measure(name, repeats, armed):
     make, hands, precision = CASES[name]
     clip = make()
-    runs = [(run_peer(clip, hands)[0], run_ours(clip, precision)) for _ in range(repeats)]
+    runs = [(run_peer(clip, hands)[0], run_ours(clip, precision, armed)) for _ in range(repeats)]
     peer, ours = (1000 * statistics.median(times) / len(clip) for times in zip(*runs, strict=True))
     return name, f"{peer:.2f}", f"{ours:.2f}", f"{peer / ours:.1f}x"
 
@@ -47,10 +48,11 @@ def measure(name, repeats):
 @click.command()
 @click.argument("words", nargs=-1)
 @click.option("--repeats", default=3)
-def main(words, repeats):
+@click.option("--armed", is_flag=True, help="Force the path of a robot that may be moving.")
+def main(words, repeats, armed):
     """Measures the cases whose names hold all the WORDS."""
     names = [name for name in CASES if all(word in name for word in words)]
-    rows = (measure(name, repeats) for name in names)
+    rows = (measure(name, repeats, armed) for name in names)
     print_table(["Case", "MediaPipe, ms", "ispace, ms", "Less CPU"], rows)
 
 

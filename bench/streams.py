@@ -1,10 +1,11 @@
 """Streams of one uncalibrated camera, which are too long to hold as clips."""
 
-from ispace.files.calibration import read_calibration
-from ispace_vision.input.intake import Intake
+from ispace.files.rooms import pair_room
+from ispace_vision.input.optics import Optics
+from ispace_vision.input.room import Medium
 
 
 def frames_of(timed_images):
     """A frame for each time and list of one image."""
-    intake = Intake(read_calibration(None), 1)
-    return (intake.frame(t, images) for t, images in timed_images)
+    optics = Optics(pair_room(["stream"], Medium.FILE, None))
+    return (optics.frame(t, images) for t, images in timed_images)

@@ -1,7 +1,7 @@
 """Follows every hand in one camera, and keeps each one's key from passing to another."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from ispace_vision.input.frames import Picture
 from ispace_vision.learned.crops import Crop
 from ispace_vision.learned.flow import FollowedHand
 from ispace_vision.learned.networks import Networks
-from ispace_vision.learned.new_hands import PROMISING, settle, spot, stands_alone
+from ispace_vision.learned.new_hands import PROMISING, AtWrist, settle, spot, stands_alone
 from ispace_vision.learned.readings import BodyReading, HandReading
 from ispace_vision.sightings import Attention, HandSighting
 from ispace_vision.surface import colour_gap, palm_colour, with_surface
@@ -67,9 +67,7 @@ class Hand:
 class Hands:
     """The hands in one stream of pictures."""
 
-    def __init__(
-        self, networks: Networks, keys: Iterator[int], is_at_wrist: Callable[[HandReading], bool]
-    ) -> None:
+    def __init__(self, networks: Networks, keys: Iterator[int], is_at_wrist: AtWrist) -> None:
         self._is_at_wrist = is_at_wrist
         self._networks = networks
         self._keys = keys
@@ -102,7 +100,7 @@ class Hands:
 
     def search(self, picture: Picture, window: Crop) -> None:
         """Adds the hands in a window."""
-        for reading in spot(self._networks, picture.image, window, self.crops):
+        for reading in spot(self._networks, picture.image, window, self.crops, self._is_at_wrist):
             if (
                 self._is_at_wrist(reading)
                 or self._might_be(reading, picture)
@@ -112,7 +110,7 @@ class Hands:
 
     def seek(self, picture: Picture, crop: Crop, window: Crop) -> None:
         """Adds the hand that is expected in the crop, or else those in the window around it."""
-        direct = settle(self._networks, picture.image, crop)
+        direct = settle(self._networks, picture.image, crop, self._is_at_wrist)
         if direct and not any(direct.crop.shows_same_hand(each) for each in self.crops):
             self.adopt(picture, [direct])
         else:

@@ -13,6 +13,7 @@ from ispace_vision.learned.readings import VISIBLE, BodyReading, HandReading
 # Metres in the picture.
 _HAND_CROP, _MOVED = 0.3, 0.1
 _AT_WRIST, _NEAR_WRIST = 0.16, 0.24  # a forearm that points at the camera is often misplaced
+_LARGEST_PALM = 0.15  # nearer to the camera than the body is
 _LOWERED = 0.35  # below the shoulder; a level forearm is at 0.3
 _WINDOWS = (0.6, 0.85, 0.45)  # for the palm detector, whose misses depend on size
 _GUESSED = 0.1  # the visibility below which a wrist is not worth any look
@@ -61,8 +62,9 @@ class Wrist:
         return crop.varied(_WINDOWS[attempt % len(_WINDOWS)] / _HAND_CROP, 0, attempt % 2 == 1)
 
     def vouches_for(self, hand: HandReading) -> bool:
-        """Whether the hand is where this wrist's should be."""
-        return self.may_show and self.gap(hand.pixels) < _AT_WRIST
+        """Whether the hand is where this wrist's should be, and not too large for it."""
+        fits = hand.size < _LARGEST_PALM * self.body.scale
+        return fits and self.may_show and self.gap(hand.pixels) < _AT_WRIST
 
     def gap(self, hand: Array) -> float:
         """Metres in the picture to the hand with these 21 landmarks."""

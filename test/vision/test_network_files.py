@@ -44,5 +44,13 @@ def test_a_damaged_network_is_refused(offline):
     assert "palm_detection_full.tflite is missing or damaged" in refusal("fetch-models")
 
 
+def test_a_folder_with_only_the_hand_networks_says_what_it_lacks(offline):
+    for path in offline.glob("pose_*"):
+        path.unlink()
+    message = refusal("fetch-models")
+    assert "lacks pose_detection.tflite and pose_landmark_full.tflite" in message
+    assert f"ispace fetch-models {offline}" in message
+
+
 def test_a_failed_fetch_says_how_to_work_offline(offline, tmp_path):
     assert "ISPACE_MODELS" in ispace("fetch-models", tmp_path / "new", code=2).stderr
