@@ -16,6 +16,7 @@ from ispace_vision.input.frames import Frame
 HEIGHT = 480  # pixels, of one row of views
 _VIEW_HEIGHTS = (HEIGHT, 360, 240)  # in a grid of one, two, and more rows
 _BANNER, _LINE = 44, 22
+_GRID_SHAPE = 2.4  # width to height, beyond which the views take another row
 _CLEARLY_SEEN = 0.5
 _WHITE, _GREY, _GREEN = (255, 255, 255), (190, 190, 190), (110, 235, 90)
 _YELLOW, _BLUE, _RED = (50, 205, 255), (250, 190, 100), (110, 110, 255)
@@ -25,7 +26,8 @@ _STATE_COLOURS = {"disarmed": (70, 65, 60), "armed": (50, 130, 30), "navigating"
 def draw_views(frame: Frame, seen: Postures, operator: int = 0) -> Array:
     """A grid of the cameras' images, with each person's body and id, and each hand's posture."""
     count = len(frame.images)
-    rows = math.ceil(count / math.ceil(math.sqrt(count)))
+    width = sum(image.shape[1] / len(image) for image in frame.images)  # in heights of a view
+    rows = 1 if count <= 2 else min(math.ceil(math.sqrt(width / _GRID_SHAPE)), count)
     height = _VIEW_HEIGHTS[min(rows, len(_VIEW_HEIGHTS)) - 1]
     views = []
     for name, image, camera in zip(frame.rig.names, frame.images, frame.rig.cameras, strict=False):

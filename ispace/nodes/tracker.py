@@ -70,6 +70,9 @@ class TrackerNode(IspaceNode):
     def _hear(self, message: Any) -> None:
         described = tuple(message.cameras), message.max_skew
         if not self._room_id and described != (self._rig.names, self._tracking.max_skew):
+            if self._lenses:  # ids start again, so nobody may stay the operator
+                header = Header(stamp=self.get_clock().now().to_msg())
+                self._hands.publish(msg.Hands(header=header, fault="the cameras changed"))
             self._begin(*described)
         if message.camera not in self._rig.names:
             self.complain(f"a vision node has the camera {message.camera}, and this room does not")

@@ -120,7 +120,9 @@ def infos_from_rig(rig: Rig) -> list[CameraInfo]:
     assert left.size is not None
     rotations, shifts = [np.eye(3)], [np.zeros(3)]
     projections = [camera.matrix for camera in rig.cameras]
-    if len(rig.cameras) == 2:
+    if len(rig.cameras) == 2 and not rig.cameras[1].translation.any():  # it has yet to be seen
+        rotations, shifts = rotations * 2, shifts * 2
+    elif len(rig.cameras) == 2:
         right = rig.cameras[1]
         pinholes = (left.matrix, np.zeros(5), right.matrix, np.zeros(5))
         rectify = cv2.stereoRectify(

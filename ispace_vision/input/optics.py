@@ -67,9 +67,22 @@ class Optics:
             rig = self._pair(self._room.pair, 1, rectified)
             cameras[0] = rig.cameras[0].at_size(size) if rig else Camera.typical(size)
             placement = rig.placement if rig else self._room.placement
+            if len(cameras) == 2 and not cameras[1].translation.any():
+                cameras[1] = self._awaited_second(self._room.pair, size, rectified)
         else:
             cameras[1] = _second_of(self._pair(self._room.pair, 2, rectified)).at_size(size)
+            if 0 not in self._fitted and (pair := self._pair(self._room.pair, 1, rectified)):
+                cameras[0] = replace(pair.cameras[0], size=pair.cameras[0].size or size)
+                placement = pair.placement
         self.rig = Rig(tuple(cameras), placement, self._room.names)
+
+    def _awaited_second(self, files: PairCalibration, size: Size, rectified: bool) -> Camera:
+        """The right camera before its first picture, which is when a mistake is reported."""
+        try:
+            second = _second_of(self._pair(files, 2, rectified))
+        except InputError:
+            return UNSEEN
+        return replace(second, size=second.size or size)
 
     def _own_camera(self, index: int, size: Size, rectified: bool) -> Camera:
         camera = self._room.cameras[index]

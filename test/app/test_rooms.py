@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 import yaml
 from support.cli import ispace, refusal, replayed
+from support.recordings import desk_frames
 
+from ispace.files.bag_writer import writing_bag
 from ispace.files.bags import Bag
 from ispace.files.media import Video, writing_video
-from ispace.files.rooms import read_room
+from ispace.files.rooms import pair_room, read_room
 from ispace.graph.layout import full_graph
 from ispace.sources import SourceOptions, moments
 from ispace_hand.errors import InputError
+from ispace_vision.input.room import Medium
 
 POSE = "position: [0, {}, 2], orientation: [0.5, -0.5, 0.5, -0.5]"
 A, B = f"a: {{source: /a/image, {POSE.format(0)}}}", f"b: {{source: /b/image, {POSE.format(1)}}}"
@@ -139,6 +142,22 @@ def test_results_of_the_first_release_still_fit_a_pair_whose_one_camera_runs_on(
     expected = tmp_path / "expected.jsonl"
     expected.write_text("".join(f'{{"frame": {n}, "t": {n / 30}}}\n' for n in range(4)))
     assert "the right camera sends nothing" in replayed(*desk, "--expect", expected)[-1]["reason"]
+
+
+@pytest.mark.parametrize("late", [0, 1])
+def test_a_pair_whose_one_camera_starts_late_keeps_its_calibration_in_a_bag(data, tmp_path, late):
+    frames = desk_frames(data, 0, 14)
+    room = pair_room(["left", "right"], Medium.TOPIC, None)
+    with writing_bag(tmp_path / "first", "mcap") as bag:
+        for index, frame in enumerate(frames):
+            sent = [each for each in frame.pictures.items() if each[0] != late or index > 10]
+            bag.pictures(room, frame.rig, sent)
+    first = replayed(tmp_path / "first", *QUICK, "--bag", tmp_path / "second")
+    assert "camera sends nothing" in first[0]["reason"]
+    again = list(moments([tmp_path / "second"], SourceOptions(finder="contour")))
+    assert len(again) == len(first)
+    for moment in again:
+        assert moment.hands.scene.cameras == pytest.approx(frames[0].rig.scene.cameras)
 
 
 @pytest.mark.parametrize(

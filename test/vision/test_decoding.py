@@ -1,4 +1,5 @@
 import io
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -7,7 +8,7 @@ from PIL import Image
 
 from bench.forms import COLOUR_ENCODINGS, GREY_ENCODINGS, encoded
 from ispace_hand.errors import InputError
-from ispace_vision.input.decoding import decode_file, decode_message
+from ispace_vision.input.decoding import decode_depth_message, decode_file, decode_message
 
 COLOURS = np.random.default_rng(0).integers(30, 225, (3, 4, 3), np.uint8)
 PICTURE = cv2.resize(COLOURS, (128, 96))
@@ -82,3 +83,22 @@ def test_what_is_transparent_becomes_white():
 def test_a_broken_photo_is_refused(data):
     with pytest.raises(InputError, match="picture"):
         decode_file(data)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "values"),
+    [
+        ("16UC1", np.array([0, 0, 0, 1234], "<u2")),
+        ("16UC1", np.array([0, 0, 0, 1234], ">u2")),
+        ("32FC1", np.array([np.nan, np.inf, 70, 1.234], "<f4")),
+    ],
+)
+def test_depth_becomes_millimetres_with_zero_for_unknown(encoding, values):
+    data = np.tile(values, (16, 5)).astype(values.dtype).tobytes()  # each row has 4 of padding
+    sizes = {"width": 16, "height": 16, "step": 20 * values.itemsize}
+    is_big = values.dtype.byteorder == ">"
+    depth = decode_depth_message(
+        SimpleNamespace(**sizes, encoding=encoding, is_bigendian=is_big, data=data)
+    )
+    assert depth.dtype == np.uint16
+    assert np.array_equal(depth, np.tile([0, 0, 0, 1234], (16, 4)))
