@@ -20,6 +20,7 @@ from ispace.sim.performance import Cue, as_frame, perform
 from ispace.sim.room import Character, Mirror, furnished_room, lens, looking, rig_in_map
 from ispace.sim.studio import Studio, stereo_rig
 from ispace.vision import Vision
+from ispace_hand.points import unit
 
 TAKEN, NOT_ARMED, KEPT, DISARMED = "taken over", "never armed", "stayed armed", "disarmed"
 ARM = [Cue("victory", 1.0), Cue("thumb_up", 0.9)]
@@ -41,9 +42,12 @@ def outcome(decisions, is_wrong=lambda decision: decision.velocity != (0, 0)):
     return KEPT if decision.armed else DISARMED if was_armed else NOT_ARMED
 
 
-def turns_right(decision):
-    """The operator leans left, so this is their reflection."""
-    return decision.velocity[1] < -0.1
+def is_the_image(decision, real, image):
+    """Whether the robot obeys a hand that is nearer to the image's line of sight."""
+    if not (decision.armed and decision.subject):
+        return False
+    seen = unit(decision.subject.hand.centre)
+    return seen @ unit(image) > seen @ unit(real)
 
 
 def loose(shots, rig, seed):
@@ -98,7 +102,8 @@ def hand_in_a_mirror(seed):
         replace(shot, figures=[*shot.figures, *map(reflected, shot.figures)])
         for shot in perform(operator, cues, 15)
     )
-    return outcome(loose(shots, MONO, seed), turns_right)
+    image = HOME @ flip + [2 * glass, 0, 0]
+    return outcome(loose(shots, MONO, seed), partial(is_the_image, real=HOME, image=image))
 
 
 def hand_hidden(seed):
@@ -132,7 +137,11 @@ def person_in_a_mirror(seed):
     operator = Character(rng.uniform(2.8, 3.4), rng.uniform(2.3, 2.5), 180, seed=seed)
     t = operator.show("point", arms(operator, 0.3, rng), seconds=0.3) + 0.6
     end = operator.show("point", t, lean=45, seconds=0.3) + 0.5
-    return in_room(MIRROR_ROOM, cast_of(operator), end, seed, is_wrong=turns_right)
+    hand = operator.at(t).hands[operator.body.dominant].landmarks[9]
+    axes, origin = MIRROR_ROOM.mirror.reflection
+    to_camera = MIRROR_ROOM.cameras[0].to_own_frame
+    is_wrong = partial(is_the_image, real=to_camera(hand), image=to_camera(axes @ hand + origin))
+    return in_room(MIRROR_ROOM, cast_of(operator), end, seed, is_wrong=is_wrong)
 
 
 def person_alongside(seed):

@@ -9,7 +9,8 @@ from ispace_gestures.faults import InputWatch, is_finite
 from ispace_gestures.gesturebase import STOP, GestureBase
 from ispace_gestures.goals import Goal, GoalRefusedError, goal_from
 from ispace_gestures.hand_states import HandState, HandStates
-from ispace_gestures.operators import Operator, OperatorLostError, may_be_a_reflection
+from ispace_gestures.operators import Operator, OperatorLostError
+from ispace_gestures.reflections import may_be_a_reflection
 from ispace_gestures.stopping import Stops
 from ispace_hand.postures import Posture, Postures
 

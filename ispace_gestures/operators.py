@@ -9,16 +9,15 @@ import numpy as np
 from ispace_gestures.hand_states import HandState
 from ispace_gestures.trails import UNSEEN_LIMIT
 from ispace_hand.points import Hand, length
-from ispace_hand.postures import Postures
-from ispace_hand.scene import Scene
+from ispace_hand.postures import UNKNOWN, Posture, Postures
 
 # One camera tells distance by size, and somebody 0.3 m behind a hand at 1.2 m is 25% further. A
 # real hand seems to recede by up to 14% in a tenth of a second as it turns. A thumb up seems far,
 # so a hand that comes nearer proves nothing.
 _OTHER_DISTANCE = math.log(1.17)
+# A hand that changes its posture from one frame to the next may be another, so less is allowed.
+_OTHER_DISTANCE_AND_POSTURE = math.log(1.09)
 _RECENT = 0.35  # seconds over which its distance is remembered
-_CLEARLY_NEARER = 1.08
-_TOGETHER = 1.0  # seconds within which two hands' gestures are one and its reflection
 
 
 class OperatorLostError(Exception):
@@ -33,7 +32,8 @@ class Operator:
         self._side = hand.trail.hand.side
         self._key, self._hand_id = hand.trail.key, hand.trail.hand.id
         self._trusted_at = frame.t
-        # When, how far, and what share that was of the body's distance; where it is only guessed.
+        self._posture = UNKNOWN
+        # When, how far, and what share that was of the body's distance.
         self._distances: deque[tuple[float, float, float]] = deque()
 
     def hand(self, frame: Postures, hands: dict[int, HandState]) -> HandState | None:
@@ -49,7 +49,7 @@ class Operator:
                 raise OperatorLostError("another hand took the place of the operator's")
         if hand and hand.trail.posture:
             self._check(hand)
-            if self._is_at_its_distance(hand.trail.hand, frame):
+            if self._is_at_its_distance(hand.trail.posture):
                 self._note(hand, frame)
                 return hand
         is_replaced = hand is not None and hand.trail.posture is not None
@@ -82,11 +82,13 @@ class Operator:
         if state.trail.crowded:
             raise OperatorLostError("another hand came too close to the operator's")
 
-    def _is_at_its_distance(self, hand: Hand, frame: Postures) -> bool:
-        if hand.measured or not self._distances:
+    def _is_at_its_distance(self, posture: Posture) -> bool:
+        if not self._distances:
             return True
+        is_abrupt = UNKNOWN not in (posture.name, self._posture) and posture.name != self._posture
+        limit = _OTHER_DISTANCE_AND_POSTURE if is_abrupt else _OTHER_DISTANCE
         usual = np.median([distance for _, distance, _ in self._distances])
-        return math.log(float(length(hand.centre)) / usual) < _OTHER_DISTANCE
+        return math.log(float(length(posture.hand.centre)) / usual) < limit
 
     def _note(self, state: HandState, frame: Postures) -> None:
         hand = state.trail.hand
@@ -94,7 +96,8 @@ class Operator:
         self._trusted_at = frame.t
         if hand.person:
             self.person, self._side = hand.person, hand.side
-        if hand.measured:
+        self._posture = state.trail.posture.name if state.trail.posture else UNKNOWN
+        if hand.measured and hand.person:  # its arm vouches for it
             self._distances.clear()
             return
         share = _share_of_body(hand, frame, self.person)
@@ -106,31 +109,3 @@ class Operator:
 def _share_of_body(hand: Hand, frame: Postures, person: int = 0) -> float:
     bodies = [each.position for each in frame.people if each.id == (person or hand.person)]
     return float(length(hand.centre) / length(bodies[0])) if bodies else 1.0
-
-
-def may_be_a_reflection(state: HandState, hands: Iterable[HandState], frame: Postures) -> bool:
-    """Whether another hand makes the gesture that this one has completed, and may be the nearer.
-
-    A mirror's hand would steer the wrong way. By way of the mirror, it is always the further one.
-    """
-    assert state.completed and state.trail.posture
-    distance = _distance(state.trail.hand, frame.scene)
-    for other in hands:
-        if other is state or other.trail.posture is None:
-            continue
-        is_in_step = (
-            other.trail.posture.name == state.trail.posture.name
-            or state.completed.name in other.detector.progress()
-            or frame.t - other.arm_shown_at < _TOGETHER
-        )
-        person = state.trail.hand.person
-        is_their_own = person and other.trail.hand.person == person
-        margin = _CLEARLY_NEARER if other.may_command else 1 / _CLEARLY_NEARER**3
-        is_nearer = _distance(other.trail.hand, frame.scene) < margin * distance
-        if is_in_step and is_nearer and not is_their_own:
-            return True
-    return False
-
-
-def _distance(hand: Hand, scene: Scene) -> float:
-    return float(length(hand.centre - scene.cameras).mean())

@@ -7,6 +7,7 @@ import numpy as np
 from ispace_hand.person import Side
 from ispace_hand.points import SKELETON_LANDMARKS, Array, Hand, length
 from ispace_vision.geometry.stereo import PALM_LANDMARKS
+from ispace_vision.surface import colour_gap
 from ispace_vision.tracking.fusion import HandFit
 from ispace_vision.tracking.hand_groups import Group
 from ispace_vision.tracking.hand_views import HandView, Owner
@@ -16,13 +17,10 @@ from ispace_vision.tracking.smoothing import Smoother
 _CARRY_ON = 0.5  # seconds for which one camera's hand still counts as measured
 _AIM_ERROR_OF_ONE_VIEW, _AIM_ERROR_OF_OUTLINES = 0.3, 0.15  # radians
 _ALONG_GUESSED = 0.3  # what a metre along the line of sight counts for, where it is a guess
-# A hand that turns from the light changes gradually. From one picture to the next, these
-# mean another hand: a factor in brightness, and a change in any colour's share of it.
-_BRIGHTER, _OTHER_HUE = 1.7, 0.06
+_OTHER_SKIN = 0.35  # a colour gap. One real hand's reaches 0.28 from one picture to the next.
 _FAR_APART = 0.9  # the cosine between two rays: 26 degrees
 _CLEAR = 0.9  # presence
 _HOLE = 0.15  # seconds for which the last depth bridges a hole in the depth image
-_DARK = 20.0  # grey levels, added so that noise in the dark does not count
 _SURELY_OTHER_SIDE = 0.85  # between two chances of being a right hand
 
 
@@ -45,11 +43,8 @@ class Looks:
 
     def fit_in_colour(self, view: HandView) -> bool:
         """Whether the view could be of the same skin, or glove."""
-        if view.index not in self.colours:
-            return True
-        before, now = self.colours[view.index] + _DARK, view.sighting.colour + _DARK
-        hue = np.abs(now / now.sum() - before / before.sum()).max()
-        return bool(1 / _BRIGHTER < now.sum() / before.sum() < _BRIGHTER and hue < _OTHER_HUE)
+        before = self.colours.get(view.index, view.sighting.colour)
+        return colour_gap(before, view.sighting.colour) < _OTHER_SKIN
 
 
 @dataclass(eq=False)
