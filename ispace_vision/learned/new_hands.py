@@ -13,7 +13,8 @@ _SURE = 0.75  # the presence that a new hand needs; a tracked one needs less
 _AGREEMENT = 0.08  # crop sides by which two looks at a hand may differ
 # A wrist makes up for blur, unless the palm has so few pixels that fingers would be imagined.
 _SURE_AT_WRIST, _AGREEMENT_AT_WRIST, _READABLE = 0.6, 0.12, 20
-_STILL_LIKELY, _CLOSE_AGREEMENT = 0.6, 0.06  # asked of a third look at a small hand
+_STILL_LIKELY, _CLOSE_AGREEMENT = 0.6, 0.06  # asked of each wider look at a small hand
+_WIDER_LOOKS = ((1.4, 25, False), (1.5, -25, True), (1.6, 0, False))  # zoom, degrees, mirroring
 
 AtWrist = Callable[[HandReading], bool]
 
@@ -59,5 +60,7 @@ def stands_alone(networks: Networks, image: Array, hand: HandReading) -> bool:
     """
     if hand.size >= DETAILED:
         return True
-    wider = networks.landmarks(image, hand.crop.varied(1.4, 25, mirrored=False))
-    return wider.presence >= _STILL_LIKELY and hand.gap(wider) < _CLOSE_AGREEMENT
+    looks = (networks.landmarks(image, hand.crop.varied(*look)) for look in _WIDER_LOOKS)
+    return all(
+        look.presence >= _STILL_LIKELY and hand.gap(look) < _CLOSE_AGREEMENT for look in looks
+    )
