@@ -66,9 +66,7 @@ class Commander:
         gesture = self._engage(frame, hands, operator, events)
         self._drive(frame, operator, seconds)
 
-        subject = operator.trail.posture if operator else frame.raised()
-        if operator is None and self._engagement.state is State.ARMED and gesture is None:
-            subject = None  # nobody else's hand may seem to command
+        subject = self._subject(frame, hands, operator)
         shown = next((hand for hand in hands.values() if hand.trail.posture is subject), None)
         return self._decision(
             gesture=gesture,
@@ -115,6 +113,17 @@ class Commander:
         self._hand_states = HandStates(self._base.active)
         self._step({Event.FAULT: self._fault})
         return self._decision(gesture=gesture, subject=subject)
+
+    def _subject(
+        self, frame: Postures, hands: dict[int, HandState], operator: HandState | None
+    ) -> Posture | None:
+        """While armed, nobody else's hand may seem to command."""
+        if operator:
+            return operator.trail.posture
+        if self._engagement.state is not State.ARMED:
+            return frame.raised()
+        arming = hands.get(self._operator.key) if self._operator else None
+        return arming.trail.posture if arming and arming.arm_shown_at == frame.t else None
 
     def _stop_begins(self, shown: bool) -> bool:
         """Notes whether this frame shows a stop, and tells whether the one before did not."""

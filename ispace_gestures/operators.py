@@ -30,7 +30,8 @@ class Operator:
     def __init__(self, hand: HandState, frame: Postures) -> None:
         self.person = hand.trail.hand.person  # 0 without a body
         self._side = hand.trail.hand.side
-        self._key, self._hand_id = hand.trail.key, hand.trail.hand.id
+        self.key = hand.trail.key  # of their hand's trail
+        self._hand_id = hand.trail.hand.id
         self._trusted_at = frame.t
         self._posture = UNKNOWN
         # When, how far, and what share that was of the body's distance.
@@ -41,7 +42,7 @@ class Operator:
         present = {person.id for person in frame.people}
         if self.person not in present:
             self.person = 0
-        hand = hands.get(self._key)
+        hand = hands.get(self.key)
         if hand is None or hand.trail.posture is None or hand.trail.hand.id != self._hand_id:
             if self.person:
                 hand = self._returned(frame, hands.values())
@@ -92,7 +93,8 @@ class Operator:
 
     def _note(self, state: HandState, frame: Postures) -> None:
         hand = state.trail.hand
-        self._key, self._hand_id = state.trail.key, hand.id
+        self.key = state.trail.key
+        self._hand_id = hand.id
         self._trusted_at = frame.t
         if hand.person:
             self.person, self._side = hand.person, hand.side
