@@ -84,10 +84,11 @@ class VisionNode(IspaceNode):
         camera, now = self._room.cameras[index], time.monotonic()
         if self._pictures.images[index]:
             self._imaged_at[index] = now
-        if camera.depth and now - self._imaged_at.get(index, 0.0) < 2 * _IDLE_AFTER:
-            return f"the {camera.name} camera sends no depth for its images on {camera.depth}"
+        if now - self._imaged_at.get(index, 0.0) < 2 * _IDLE_AFTER:
+            remedy = f"its depth on {camera.depth}, and the load" if camera.depth else "the load"
+            return f"the {camera.name} camera's images come, but are not read: check {remedy}"
         silence = f"the {camera.name} camera sends nothing on {camera.source}"
-        if self._room.pair and index == 1:
+        if self._room.pair and index == 1 and index not in self._pictured_at:
             return f"{silence}. Start it, or give right_image:=none to use the left one alone."
         return silence
 

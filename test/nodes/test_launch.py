@@ -10,7 +10,7 @@ from geometry_msgs.msg import Twist
 from rcl_interfaces.srv import GetParameters
 from support.ros import Probe, fresh_namespace
 
-from ispace_msgs.msg import GuardStatus
+from ispace_msgs.msg import GuardStatus, Sightings
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs an installed ROS 2")
 
@@ -78,6 +78,22 @@ def test_a_parameter_file_holds_also_for_a_guard_that_was_killed(tmp_path, name,
         probe.spin(1)
         answer = probe.call(GetParameters, "guard/get_parameters", names=["max_linear"])
     assert answer.values[0].double_value == 0.1
+
+
+def test_a_computer_of_a_room_starts_only_its_own_nodes(tmp_path):
+    namespace, room = fresh_namespace(), tmp_path / "room.yaml"
+    room.write_text("cameras: {north: {source: /dev/video99, computer: shelf}}")
+    arguments = [f"namespace:={namespace}", f"room:={room}", "computer:=shelf", "finder:=contour"]
+    with Probe(namespace) as probe, launched("ispace", "full.launch.py", *arguments):
+        sightings = probe.collect(Sightings, "ispace/sightings")
+
+        def nodes():
+            found = probe.node.get_node_names_and_namespaces()
+            return {name for name, space in found if space == f"/{namespace}"}
+
+        probe.wait_for(lambda: sightings and "camera_shelf" in nodes(), "the nodes")
+        assert nodes() == {"probe", "camera_shelf", "vision_shelf"}
+    assert "the north camera sends nothing" in sightings[-1].fault
 
 
 def test_a_remap_around_the_simulator_does_not_reach_the_real_robot(tmp_path):
