@@ -86,6 +86,11 @@ class HandTrack:
         return self.best.camera.centre
 
     @property
+    def is_measured(self) -> bool:
+        """Whether its distance is known, by itself or by its arm."""
+        return self.seen_at - self.measured_at <= _CARRY_ON
+
+    @property
     def side(self) -> Side:
         """Which hand it looks like."""
         return Side(round(np.mean([view.sighting.right for view in self.group.views])))
@@ -104,8 +109,7 @@ class HandTrack:
             inferred = [True] * 15
             inferred[2::3] = (~outline.shown).tolist()
         person, side = self.owner or (0, 0)
-        measured = self.seen_at - self.measured_at <= _CARRY_ON
-        fields = (measured, self.aim_error, tuple(inferred), person, int(side))
+        fields = (self.is_measured, self.aim_error, tuple(inferred), person, int(side))
         return Hand(self.id, self.skeleton, *fields)
 
     @property

@@ -128,7 +128,7 @@ class HandTracks:
 
 def credible(tracks: list[HandTrack], cameras: int) -> list[HandTrack]:
     """Leaves out the lone views that are a poor sight of a known hand, or of no hand at all."""
-    known = [track for track in tracks if track.measured_at == track.seen_at]
+    known = [track for track in tracks if track.is_placed or (track.owner and track.is_measured)]
     kept = []
     for track in tracks:
         # A faint hand that no body and none of the other cameras bears out is clutter.
