@@ -187,7 +187,9 @@ def _limb(reaches: list[tuple[Array, float]]) -> tuple[Array, Array]:
     at_wrist = np.zeros(3)
     for reach, weight in reaches:
         mixed += weight * reach
-        mixed[WRIST] += 4 * weight * (1 - weight) * reach[DETOUR]
+        # A hand that only changes its posture or its aim has no trunk to get round.
+        elsewhere = sum(share for other, share in reaches if (other[DETOUR] != reach[DETOUR]).any())
+        mixed[WRIST] += 4 * weight * elsewhere * reach[DETOUR]
         # It is the turn at the wrist that is mixed: mixed directions would flip on the way.
         _, forearm = _forearm(reach)
         at_wrist += weight * cv2.Rodrigues(forearm.T @ _hand(reach, forearm))[0].ravel()
