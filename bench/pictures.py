@@ -14,7 +14,7 @@ PICTURES = ROOT / "docs" / "pictures"
 
 @click.command()
 @click.argument("demo_video", type=click.Path(exists=True, path_type=type(ROOT)))
-@click.option("--seconds", default=9.0, help="Where in the video the operator steers.")
+@click.option("--seconds", default=6.4, help="Where in the video the operator steers.")
 def main(demo_video, seconds):
     frame = next(image for t, image in Video(demo_video) if t >= seconds)
     cv2.imwrite(str(PICTURES / "demo.jpg"), frame, (cv2.IMWRITE_JPEG_QUALITY, 80))

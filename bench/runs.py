@@ -7,13 +7,12 @@ import numpy as np
 
 from bench import NO_PROFILE, print_table
 from ispace.files.placement import read_placement
-from ispace.graph.layout import SIMULATED_CALIBRATION
 from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person, turned
 from ispace.sim.performance import Cue, as_hands, perform
-from ispace.sim.studio import stereo_rig
+from ispace.sim.studio import SIMULATED_CALIBRATION, stereo_rig
 from ispace_gestures.commander import Commander
 from ispace_hand.points import Hand
 

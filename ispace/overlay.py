@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -107,32 +107,17 @@ def with_banner(picture: Array, state: str, reason: str, velocity: tuple[float, 
     return np.vstack([banner, picture])
 
 
-def draw_path(path: Sequence[tuple[float, float, float]], goal: Sequence[float] | None) -> Array:
-    """The robot's poses (x, y, heading) from above, on a half-metre grid."""
-    picture = np.full((HEIGHT, HEIGHT, 3), 245, np.uint8)
-    places = np.array([pose[:2] for pose in path] + ([tuple(goal)] if goal else []))
-    low, high = places.min(axis=0), places.max(axis=0)
-    middle, scale = (low + high) / 2, HEIGHT / max(1.3 * (high - low).max(), 2.0)
-
-    def pixel(x: float, y: float) -> tuple[int, int]:
-        return round(HEIGHT / 2 + (x - middle[0]) * scale), round(
-            HEIGHT / 2 - (y - middle[1]) * scale
-        )
-
-    for step in np.arange(-10, 10.5, 0.5):
-        column, row = pixel(round(middle[0]) + step, round(middle[1]) + step)
-        cv2.line(picture, (column, 0), (column, HEIGHT), (220, 220, 220))
-        cv2.line(picture, (0, row), (HEIGHT, row), (220, 220, 220))
-    trace = np.array([pixel(x, y) for x, y, _ in path], np.int32)
-    cv2.polylines(picture, [trace], False, _STATE_COLOURS["navigating"], 2, cv2.LINE_AA)
-    if goal:
-        cv2.drawMarker(picture, pixel(*goal), (40, 40, 220), cv2.MARKER_TILTED_CROSS, 18, 2)
-    x, y, heading = path[-1]
-    nose = pixel(x + 0.12 * np.cos(heading), y + 0.12 * np.sin(heading))
-    cv2.circle(picture, pixel(x, y), round(0.09 * scale), (60, 60, 60), 2, cv2.LINE_AA)
-    cv2.line(picture, pixel(x, y), nose, (60, 60, 60), 2, cv2.LINE_AA)
-    write(picture, "robot from above, 0.5 m grid", (10, 24), (90, 90, 90))
-    return picture
+def with_path(frame: Frame, path: Sequence[Sequence[float]]) -> Frame:
+    """The frame with a line on the floor through these poses, which begin with the map's x, y."""
+    if not path:
+        return frame
+    floor = np.array([(pose[0], pose[1], 0.0, 1.0) for pose in path])
+    points = np.linalg.solve(frame.rig.scene.camera_to_map, floor.T).T[:, :3]
+    images = tuple(image.copy() for image in frame.images)
+    for image, camera in zip(images, frame.rig.cameras, strict=True):
+        pixels = camera.project(points[camera.to_own_frame(points)[:, 2] > 0])
+        cv2.polylines(image, [np.rint(pixels).astype(np.int32)], False, _RED, 4, cv2.LINE_AA)
+    return replace(frame, images=images)
 
 
 def write(

@@ -62,7 +62,7 @@ for _name in reversed(PARAMETERS):
     help=PARAMETERS["console_port"].description,
 )
 def demo(video: Path, **settings: Any) -> None:
-    """Watch a simulated operator drive a simulated robot through the real nodes.
+    """Watch people in a simulated room command a simulated robot through the real nodes.
 
     It runs on a private ROS domain, so it cannot move a real robot. Exits 1 if the robot did not
     do as told.
@@ -74,9 +74,6 @@ def demo(video: Path, **settings: Any) -> None:
 
     runner.require_ros()
     runner.isolate()
-    click.echo(
-        f"On this computer only, with ROS_DOMAIN_ID={os.environ['ROS_DOMAIN_ID']}.", err=True
-    )
     from ispace.ros.demo import run_demo
 
     with TemporaryDirectory() as empty:
@@ -84,6 +81,8 @@ def demo(video: Path, **settings: Any) -> None:
         profile = click.get_current_context().meta.get("profile", empty)
         specs = full_graph(settings | {"simulator": True, "console": True, "profile": profile})
         preflight.check(specs)
+        domain = os.environ["ROS_DOMAIN_ID"]
+        click.echo(f"On this computer only, with ROS_DOMAIN_ID={domain}.", err=True)
         sys.exit(run_demo(specs, video))
 
 

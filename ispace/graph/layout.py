@@ -15,11 +15,11 @@ from ispace_hand.errors import InputError
 if TYPE_CHECKING:  # it loads OpenCV, which a graph without a room file need not wait for
     from ispace_vision.input.room import Room
 
-SIMULATED_CALIBRATION = Path(__file__).parents[1] / "sim" / "placement.yaml"
+SIMULATED_ROOM = Path(__file__).parents[1] / "sim" / "room" / "room.yaml"
 
 _ROBOT_TOPICS = ("cmd_vel", "goal_pose", "navigate_action", "stop_actions", "emergency_stop")
 _PAIR_SETTINGS = ("calibration", "left_image", "right_image", "left_camera", "right_camera")
-_ON_THE_SOURCES_CLOCK = ("vision", "tracker", "gestures")
+_ON_THE_SOURCES_CLOCK = ("vision", "tracker", "gestures", "sim_robot")
 _OPTIONAL = ("trainer", "monitor")
 _ENVIRONMENT = {
     # Left alone, glibc maps and unmaps every large image, which costs a third of a core at 720p.
@@ -71,10 +71,12 @@ def full_graph(given: Mapping[str, Any]) -> list[NodeSpec]:
     if len(cameras) == 1 or played["right_image"] == "none":
         chosen["right_image"] = "none"
     if settings["simulator"]:
-        chosen["calibration"] = str(SIMULATED_CALIBRATION)
+        chosen["room"] = str(SIMULATED_ROOM)
     names += ["tracker", "modeller", "identifier", "gestures", "trainer", "monitor"]
     names += [name for name in ("console", "guard") if settings[name]]
     specs = [_spec(name, chosen | played if name == "player" else chosen) for name in names]
+    if settings["simulator"]:
+        return in_step(specs, "sim_operator")
     return in_step(specs, "player") if settings["bag"] else specs
 
 
@@ -123,6 +125,11 @@ def _sources(settings: dict[str, Any], room: "Room | None") -> list[str]:
         raise InputError("the simulator has cameras of its own. Leave out room.")
     if len(names) > 1:
         raise InputError("cameras, a bag and the simulator cannot run together. Choose one.")
+    if settings["simulator"] and settings["finder"] == "contour":
+        raise InputError(
+            "the contour finder needs a near hand before a plain wall, and the simulated room has "
+            "neither. Leave out finder."
+        )
     if settings["right_camera"] and not settings["left_camera"]:
         raise InputError("right_camera needs a left_camera. A single camera is the left one.")
     computer = settings["computer"]

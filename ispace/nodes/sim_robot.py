@@ -18,13 +18,17 @@ from ispace_guard.topics import action_name
 
 
 class SimRobotNode(IspaceNode):
-    """It never stops by itself, so any stop that is seen was commanded."""
+    """It never stops by itself, so any stop that is seen was commanded.
+
+    In step with the simulator it moves by the simulated clock. Its navigator still answers in real
+    time, which is how the guard times it.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__("sim_robot", **options)
-        self.robot = Robot()
+        self.robot = Robot.in_the_room() if self.settings["simulator"] else Robot()
         self.navigator = Navigator(self.robot)
-        self._moved_at = time.monotonic()
+        self._moved_at = self._now()
         kind = TwistStamped if self.settings["cmd_vel_type"] == "twist_stamped" else Twist
         self.create_subscription(kind, self.settings["cmd_vel"], self._on_velocity, STREAM)
         self.create_subscription(PoseStamped, self.settings["goal_pose"], self._on_pose, STREAM)
@@ -65,11 +69,14 @@ class SimRobotNode(IspaceNode):
         response.goals_canceling = [_info(goal) for goal in ending]
         return response
 
+    def _now(self) -> float:
+        return self.ros_time() if self.settings["in_step"] else time.monotonic()
+
     def _step(self) -> None:
-        robot, now = self.robot, time.monotonic()
+        robot, now = self.robot, self._now()
         robot.advance(now - self._moved_at)
         self._moved_at = now
-        self.navigator.step(now)
+        self.navigator.step(time.monotonic())
         self._list_goals()
         odometry = Odometry(child_frame_id="base_link")
         odometry.header.frame_id, odometry.header.stamp = "map", self.get_clock().now().to_msg()

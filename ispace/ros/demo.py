@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
@@ -12,7 +11,7 @@ from ispace.files.media import writing_video
 from ispace.graph.parameters import DEFAULTS
 from ispace.graph.runner import Processes
 from ispace.nodes.sim_operator import RATE
-from ispace.overlay import draw_path, draw_views, with_banner
+from ispace.overlay import draw_views, with_banner, with_path
 from ispace.ros.base import IspaceNode
 from ispace.ros.graph_view import GraphView
 from ispace_guard.layout import NodeSpec
@@ -27,7 +26,6 @@ class _Filming(IspaceNode):
     def __init__(self, vision: NodeSpec, write: Callable[[Array], None]) -> None:
         super().__init__("demo", namespace=vision.namespace)
         self._write = write
-        self._goal: Sequence[float] | None = None
         self._seen = GraphView(self)
         self._seen.watch_robot()
         self._seen.watch_frames(DEFAULTS | vision.parameters, self._film)
@@ -39,9 +37,7 @@ class _Filming(IspaceNode):
 
     def _film(self, frame: Frame, postures: Postures) -> None:
         seen = self._seen
-        self._goal = seen.goal or self._goal
-        floor = draw_path(list(seen.path) or [(0, 0, 0)], self._goal)
-        picture = np.hstack([draw_views(frame, postures, seen.operator), floor])
+        picture = draw_views(with_path(frame, list(seen.path)), postures, seen.operator)
         self._write(with_banner(picture, seen.state, seen.reason, seen.velocity))
 
 

@@ -17,6 +17,11 @@ class Robot:
     linear: float = 0.0
     angular: float = 0.0
 
+    @classmethod
+    def in_the_room(cls) -> "Robot":
+        """Where it starts in the simulated room, whose origin is a corner."""
+        return cls(4.3, 2.7, math.radians(170))
+
     def advance(self, seconds: float) -> None:
         """Moves on at the present velocity."""
         midway = self.heading + self.angular * seconds / 2

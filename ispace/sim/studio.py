@@ -1,6 +1,7 @@
 """Simulated cameras in a room."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +11,10 @@ from ispace.sim.render import draw_hand
 from ispace_hand.points import Array
 from ispace_vision.geometry.camera import Camera, Size
 from ispace_vision.geometry.rig import Placement, Rig
+
+# Where the stereo pair that films a loose hand stands, and a spot on the floor 2 m from that hand.
+SIMULATED_CALIBRATION = Path(__file__).with_name("placement.yaml")
+TARGET = (-0.25, -0.65)
 
 _NOISE_ROWS = 64  # extra rows of noise, so that each image can use another stretch of it
 

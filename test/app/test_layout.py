@@ -38,7 +38,7 @@ def test_a_recording_reaches_the_real_robot_only_when_asked_to(source, short_des
         topics = {
             key: str(value)
             for key, value in graph[name].parameters.items()
-            if key not in ("calibration", "bag")
+            if key not in ("room", "bag")
         }
         assert not any(value.startswith("/") for value in topics.values())
     asked = by_name(**settings, real_robot=True)
@@ -59,6 +59,7 @@ def test_the_robot_runs_the_guard_alone():
         ({"guard": "maybe"}, "takes true, false"),
         ({"namespace": "my robot"}, "ROS names"),
         ({"simulator": True, "left_camera": "0"}, "Choose one"),
+        ({"simulator": True, "finder": "contour"}, "needs a near hand before a plain wall"),
         ({"right_camera": "1"}, "needs a left_camera"),
     ],
 )

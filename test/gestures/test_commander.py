@@ -21,7 +21,7 @@ from ispace.pipeline import Pipeline
 from ispace.profile import Profile
 from ispace.sim.performance import Cue
 from ispace.sim.poses import BUILT_IN, OTHERS
-from ispace.sim.script import TARGET
+from ispace.sim.studio import TARGET
 from ispace_gestures.commander import Commander
 from ispace_hand.scene import Scene
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support.acting import RIG, actor, pointing_at
 
 from ispace.profile import Profile
-from ispace.sim.script import TARGET
+from ispace.sim.studio import TARGET
 from ispace_gestures.commander import Commander
 from ispace_gestures.engagement import State
 from ispace_hand.points import Hand

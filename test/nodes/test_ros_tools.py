@@ -11,11 +11,11 @@ from support.ros import Probe, fresh_namespace
 from support.stage import Stage
 from visualization_msgs.msg import MarkerArray
 
-from ispace.graph.layout import SIMULATED_CALIBRATION, full_graph
+from ispace.graph.layout import full_graph
 from ispace.graph.parameters import NODE_PARAMETERS
 from ispace.graph.runner import Processes, command_of
 from ispace.messages import read_points
-from ispace.sim.script import TARGET
+from ispace.sim.studio import SIMULATED_CALIBRATION, TARGET
 from ispace_guard.layout import NodeSpec
 from ispace_vision.input.decoding import decode_message
 

@@ -5,12 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ispace.files.placement import read_placement
-from ispace.graph.layout import SIMULATED_CALIBRATION
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
 from ispace.sim.performance import Cue, as_hands, perform
-from ispace.sim.script import TARGET
-from ispace.sim.studio import stereo_rig
+from ispace.sim.studio import SIMULATED_CALIBRATION, TARGET, stereo_rig
 from ispace_hand.points import Hand
 
 RIG = stereo_rig(baseline=0.6, meeting_at=0.9, placement=read_placement(SIMULATED_CALIBRATION))

@@ -10,8 +10,7 @@ from rosgraph_msgs.msg import Clock
 from ispace import topics
 from ispace.ros.base import LATCHED, IspaceNode
 from ispace.ros.cameras_out import CameraPublishers
-from ispace.sim.script import TARGET
-from ispace.sim.studio import Studio
+from ispace.sim.studio import TARGET, Studio
 from ispace_msgs.msg import Command, GuardStatus, Postures, State
 from support.acting import RIG, actor, pointing_at
 
