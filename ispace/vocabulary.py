@@ -7,8 +7,8 @@ from ispace_fuzzy.modelbase import ANY, ModelBase, in_words
 from ispace_gestures.gesturebase import Gesture, GestureBase, Step
 from ispace_hand.points import FINGERS
 
-STOP_SHOWN = "the operator's open_hand, or anybody's raised hand with four fingers out"
-STOP_EFFECT = "stops at once, cancels the goal and disarms"
+STOP_SHOWN = "the operator's open_hand, anybody's raised hand, or both hands above the head"
+STOP_EFFECT = "stops at once, cancels every goal and disarms"
 
 _GAPS = ("thumb", "index-middle", "middle-ring", "ring-little")
 _EFFECTS = {

@@ -128,7 +128,7 @@ class HandTracks:
 
 def credible(tracks: list[HandTrack], cameras: int) -> list[HandTrack]:
     """Leaves out the lone views that are a poor sight of a known hand, or of no hand at all."""
-    known = [track for track in tracks if track.is_placed or (track.owner and track.is_measured)]
+    known = [track for track in tracks if track.is_placed or track.owner or track.is_measured]
     kept = []
     for track in tracks:
         # A faint hand that no body and none of the other cameras bears out is clutter.
@@ -143,4 +143,7 @@ def _is_echo(track: HandTrack, of: HandTrack) -> bool:
     if not view.is_trusted or any(view.index == each.index for each in of.group.views):
         return False
     ratio = view.range_for() / float(length(of.centre - view.camera.centre))
-    return view.miss(of.centre) < 2 * _SAME_PLACE and 0.5 < ratio < 2
+    miss = view.miss(of.centre)
+    # A blurred hand's size may be read twice too large, so a near miss is allowed more of that.
+    size_limit = 3 if miss < _SAME_PLACE / 2 else 2
+    return miss < 2 * _SAME_PLACE and 1 / size_limit < ratio < size_limit
