@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +15,7 @@ from support.rooms import NAMES, write_room
 
 from ispace.graph.layout import full_graph
 from ispace.graph.runner import command_of
+from ispace.ros.readiness import CHAIN
 from ispace_guard.layout import NodeSpec
 
 TESTS = Path(__file__).parents[1]
@@ -95,9 +95,9 @@ def running(hosts, side, commands):
             reader.join()
 
 
-def commands(*names):
-    specs = {spec.name: spec for spec in full_graph({"simulator": True, "real_robot": True})}
-    specs["sim_robot"] = replace(specs["guard"], name="sim_robot", parameters={})
+def commands(*names, **settings):
+    specs = {spec.name: spec for spec in full_graph(settings)}
+    specs["sim_robot"] = NodeSpec("sim_robot", "/", {})
     return [command_of(specs[name]) for name in names]
 
 
@@ -112,8 +112,9 @@ def speed(line):
     return float(line.split()[1]) if line[0].isdigit() else None
 
 
-def test_driving_works_across_hosts_and_cutting_the_link_stops_the_robot(hosts):
-    pipeline = commands("sim_operator", "vision", "tracker", "modeller", "identifier", "gestures")
+def test_driving_works_across_hosts_and_cutting_the_link_stops_the_robot(hosts, tmp_path):
+    driver = [sys.executable, "-m", "support.rooms", "0"]  # in real time, as a real robot needs
+    pipeline = [driver, *commands(*CHAIN, room=write_room(tmp_path, cameras=1))]
     robot = [*commands("guard", "sim_robot"), [sys.executable, "-c", WATCH]]
     with running(hosts, 1, robot) as lines, running(hosts, 0, pipeline):
         until(lines, lambda line: speed(line) == 0.2)
