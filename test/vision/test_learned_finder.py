@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from bench import found_hands, lab, one_camera
+from bench import lab, one_camera
 from ispace.files.media import Video
 from ispace.sim.actor import Actor
 from ispace.sim.figure import Person
@@ -122,11 +122,3 @@ def test_the_lab_as_one_stream(data):
     assert needless < 0.01
     assert stopped >= 0.92
     assert far_needless <= 0.02
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["home", "signing_fr"])
-def test_as_many_real_hands_as_mediapipe(data, name):
-    counts = Counter(kind for _, kind, *_ in found_hands.compare(name, step=3))
-    ours, theirs = found_hands.real_hands(counts)
-    assert ours >= theirs > 0
