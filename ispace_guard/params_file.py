@@ -56,7 +56,9 @@ def _load(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SettingError(f"it is over {MAX_BYTES} bytes, too large for a settings file.")
-        return yaml.load(path.read_bytes(), _Loader) or {}
+        if not (content := yaml.load(path.read_bytes(), _Loader)):
+            raise SettingError("it is empty. Restore it, or leave out params_file.")
+        return content
     except OSError as error:
         raise SettingError(f"{error.strerror}. Check the path.") from error
     except (yaml.YAMLError, RecursionError) as error:

@@ -106,7 +106,11 @@ def evaluate(
     weights: Path | None,
     **options: Any,
 ) -> None:
-    """Measure how well labelled hands are named."""
+    """Measure how well labelled hands are named.
+
+    Each hand is judged alone, and photos are searched harder than live pictures are. To see what
+    a robot would do, `replay` a recording.
+    """
     from ispace.files.weights import read_weights
     from ispace.sources import SourceOptions
     from ispace.training import report as reporting

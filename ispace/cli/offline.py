@@ -92,6 +92,7 @@ def identify(paths: tuple[Path, ...], finder: str, precision: str, explain: bool
     """Name the raised hand's posture in each photo.
 
     Prints path, posture and degree, separated by tabs. A folder means every photo below it.
+    A photo is searched harder than a live picture is; `replay` a video to see what a robot would.
     """
     from ispace.files.media import photos_in, read_photo
     from ispace.pipeline import Pipeline

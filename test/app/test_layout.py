@@ -123,6 +123,7 @@ def test_a_parameter_file_shapes_the_graph_and_cannot_lead_out_of_the_sandbox(tm
         ("max_linear:", "cannot be ''"),
         ("max_linear: [0.1]", "one value"),
         ("max_linear 0.1", "`name: value` lines"),
+        ("", "it is empty"),
         ("a: [", "not valid YAML"),
         ("a: &a {b: *a}", "not valid YAML"),
     ],
