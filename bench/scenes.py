@@ -24,6 +24,7 @@ class Moment:
     poses: list
     postures: Postures
     decision: Decision
+    shot_at: float  # of the last picture in it, before which nothing could be decided
 
     def who(self, point):
         """The index of the simulated person nearest to a point of the first camera's frame."""
@@ -31,20 +32,23 @@ class Moment:
         return int(np.argmin([np.linalg.norm(pose.position - place) for pose in self.poses]))
 
 
-def play(room, cast, seconds, seed, pixels=True, rig=None):
-    """Each moment of the scene. `cast` gives the poses at a time; `rig` may be a wrong one."""
+def play(room, cast, seconds, seed, pixels=True, rig=None, sensor=None, shots=None):
+    """Each moment of the scene. `cast` gives the poses at a time; `rig` may be a wrong one.
+
+    `shots` are the cameras' exposures, where they do not all run at `RATE`.
+    """
     pipeline = Pipeline(Profile(NO_PROFILE))
     rig = replace(rig or room.rig, names=room.names)
-    see = _from_pixels(room, seed, pipeline) if pixels else _from_models(room, seed)
-    for index, t in exposures(len(room.cameras), RATE, seconds, seed):
+    see = _from_pixels(room, seed, pipeline, sensor) if pixels else _from_models(room, seed)
+    for index, t in shots or exposures(len(room.cameras), RATE, seconds, seed):
         poses = cast(t)
         if hands := see(index, t, poses, rig):
             postures = pipeline.name(hands)
-            yield Moment(hands.t, poses, postures, pipeline.commander(postures))
+            yield Moment(hands.t, poses, postures, pipeline.commander(postures), t)
 
 
-def _from_pixels(room, seed, pipeline):
-    renderer, vision = Renderer(room, seed=seed), Vision(alert=pipeline.armed)
+def _from_pixels(room, seed, pipeline, sensor):
+    renderer, vision = Renderer(room, sensor, seed), Vision(alert=pipeline.armed)
     return lambda index, t, poses, rig: vision.add(
         index, Picture(t, renderer.render(index, poses).image), rig
     )
