@@ -15,11 +15,12 @@ _OPERATORS_SPOTS = ((2.9, 1.9), (1.9, 1.7))
 _PASSERS_WAY = ((1.6, 3.7), (3.7, 3.7))
 
 _TRIES = 10  # of one act, where something outside the scene interrupts it
+_NEEDLESS_STOPS = 2  # in all. Vision errs toward stopping, but one that keeps doing so fails.
 _PAUSE = 20.0  # seconds for which a posture is shown to be taught
 _PATIENCE = 3.0  # seconds for a gesture to take effect
 _LEAST_SPEED, _LEAST_TURNING = 0.04, 0.15  # m/s and rad/s that count as moving
 # A command is held until the robot has gone or turned so far, and not for a time. A real robot
-# then goes no further when a busy computer slows the scene.
+# then goes little further when a busy computer slows the scene.
 _LEG, _BEND = 0.25, 0.7  # metres and radians
 
 Steps = Generator[None, None, bool]  # yields once per picture; returns whether all went well
@@ -44,6 +45,9 @@ class Script:
 
     def __init__(self, world: World, say: Callable[[str], None]) -> None:
         self._world, self._say = world, say
+        self._needless_stops = 0
+        self._is_stop_meant = False  # whether anybody has shown one in this try
+        self._has_run_away = False  # whether the robot ever moved unbidden, which nothing excuses
         self.operator = Character(
             *_OPERATORS_SPOTS[0], _FACING_THE_FIRST_CAMERA, _body(4, 6, (170, 110, 40)), seed=4
         )
@@ -71,33 +75,51 @@ class Script:
         return True
 
     def _attempt(self, description: str, act: Callable[[], Steps]) -> Steps:
-        """Tries again only after a stop from the console, or a stall that left it disarmed."""
+        """Tries again only after a stop from the console, a stall, or a stop that nobody meant."""
         world = self._world
         for _ in range(_TRIES):
-            stalls = world.stalls
+            before = replace(world)
+            self._is_stop_meant = False
             if not world.is_halted and (self._is_armed() or (yield from self._arms())):
                 self._say(description)
                 if (yield from act()) and not world.is_halted:
                     return True
+            if self._has_run_away:
+                break
             self.passer_by.lower(world.t)
             yield from self._wait(0.2)  # news of the cause may come after its effect
             if world.is_halted:
                 self._say("the operator was stopped, and shows a posture for the console to teach")
                 yield from self._show("rock", _PAUSE)
                 world.is_halted = False
-            elif world.stalls > stalls and not self._is_armed():
-                self._say(f"the computer stalled, so the operator starts again ({world.reason})")
+            elif excuse := self._excuse(before):
+                self._say(f"{excuse}, so the operator starts again ({world.reason})")
             else:
                 break
         return False
 
+    def _excuse(self, before: World) -> str:
+        """What has disarmed the robot since `before`, if it is worth another try; or ""."""
+        world = self._world
+        if self._is_armed():
+            return ""
+        if world.stop_gestures > before.stop_gestures and not self._is_stop_meant:
+            self._needless_stops += 1
+            is_rare = self._needless_stops <= _NEEDLESS_STOPS
+            return "vision saw a stop that nobody showed" if is_rare else ""
+        return "the computer stalled" if world.stalls > before.stalls else ""
+
+    def _stays_still(self, seconds: float) -> Steps:
+        self._has_run_away |= yield from self._wait(seconds, self._moves)
+        return not self._has_run_away
+
     def _ignored_before_arming(self) -> Steps:
         self._say("the operator points before arming")
         self.operator.show("point", self._world.t)
-        has_moved = yield from self._wait(1.5, self._moves)
-        if has_moved:
+        is_still = yield from self._stays_still(1.5)
+        if not is_still:
             self._say("FAILED: the robot moved before it was armed")
-        return not has_moved
+        return is_still
 
     def _arms(self) -> Steps:
         self._say("the operator shows victory, then thumb up, to arm")
@@ -132,22 +154,23 @@ class Script:
         self.operator.show("open_hand", self._world.t, seconds=0.3)
         if not (yield from self._is_stopped_by_a_gesture()):
             return False
-        has_moved = yield from self._show("point", 1.2, self._moves)
-        self._say(f"  the robot {'moved again' if has_moved else 'stopped, and ignores pointing'}")
-        return not has_moved
+        self.operator.show("point", self._world.t, seconds=0.4)
+        is_still = yield from self._stays_still(1.2)
+        self._say(f"  the robot {'stopped, and ignores pointing' if is_still else 'moved again'}")
+        return is_still
 
     def _passer_by_is_ignored(self) -> Steps:
         world = self._world
         self.operator.lower(world.t)
         goal = _further(self.passer_by, _PASSERS_WAY, world.t)
         arrived = self.passer_by.walk_to(*goal, world.t, 1.3, heading=-90)
-        yield from self._while_armed(_PATIENCE, lambda: not self._moves())
-        has_moved = yield from self._while_armed(arrived - world.t - 0.6, self._moves)
+        yield from self._wait(_PATIENCE, lambda: not self._moves())
+        yield from self._stays_still(arrived - world.t - 0.6)
         self.passer_by.show("point", world.t)
-        has_moved |= yield from self._while_armed(1.6, self._moves)
-        self.passer_by.lower(world.t)
-        self._say(f"  the robot {'moved' if has_moved else 'stayed still'}")
-        return not has_moved and self._is_armed()
+        is_still = yield from self._stays_still(1.6)
+        self.passer_by.lower(world.t, seconds=1.0)
+        self._say(f"  the robot {'stayed still' if is_still else 'moved'}")
+        return is_still and self._is_armed()
 
     def _walks_and_carries_on(self) -> Steps:
         world, operator = self._world, self._world.operator
@@ -164,10 +187,11 @@ class Script:
         if not (yield from self._is_stopped_by_a_gesture()):
             return False
         self._say(f"  the robot stopped ({self._world.reason})")
-        return not (yield from self._wait(1.0, self._moves))
+        return (yield from self._stays_still(1.0))
 
     def _is_stopped_by_a_gesture(self) -> Steps:
         world, before = self._world, self._world.stop_gestures
+        self._is_stop_meant = True
 
         def is_stopped() -> bool:
             return world.stop_gestures > before and not self._is_armed() and not self._moves()

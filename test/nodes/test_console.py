@@ -43,6 +43,7 @@ def demo(folder):
             context.try_shutdown()
 
 
+@pytest.mark.slow
 def test_the_page_watches_the_demo_stops_it_and_teaches(tmp_path):
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     playwright = pytest.importorskip("playwright.sync_api")
@@ -69,7 +70,7 @@ def test_the_page_watches_the_demo_stops_it_and_teaches(tmp_path):
             expect(page.locator("#explanation")).to_contain_text("not ")
             assert speeds[-1] == 0
 
-            page.wait_for_timeout(600)  # the operator's hand is still on its way to the new posture
+            expect(page.locator("#posture")).to_contain_text("none")  # the posture to be taught
             page.get_by_label("The new posture's name").fill(NAME)
             page.get_by_role("button", name="Teach").click()
             expect(page.locator("#lesson")).to_contain_text(f"Taught {NAME}")

@@ -56,7 +56,7 @@ def test_an_obedient_robot_passes_at_the_first_try():
 
 @pytest.mark.parametrize("at", [4, 7, 14, 17, 21])
 @pytest.mark.parametrize("stalls", [0, 1])
-def test_only_a_stall_excuses_a_disarming(at, stalls):
+def test_a_disarming_needs_an_excuse(at, stalls):
     def disarm(world, _):
         if abs(world.t - at) < TICK / 2:
             world.state = State.DISARMED
@@ -65,11 +65,24 @@ def test_only_a_stall_excuses_a_disarming(at, stalls):
     assert played(disarm)[0] == bool(stalls)
 
 
+@pytest.mark.parametrize(("times", "passes"), [([4, 8], True), ([4, 8, 12], False)])
+def test_needless_stops_are_told_and_must_be_rare(times, passes):
+    def stop(world, _):
+        if any(abs(world.t - at) < TICK / 2 for at in times):
+            world.state = State.DISARMED
+            world.stop_gestures += 1
+
+    passed, said = played(stop)
+    assert passed == passes
+    assert said.count("a stop that nobody showed") == 2
+
+
 def test_it_fails_if_the_passer_by_can_drive():
     def obey_anybody(world, script):
         if "point" in script.passer_by.at(world.t).doing.values():
             world.robot.linear = 0.2
-            world.stalls += 1  # which excuses nothing while the robot stays armed
+            world.state = State.DISARMED
+            world.stalls += 1  # which excuses no motion
 
     passed, said = played(obey_anybody)
     assert not passed
