@@ -186,7 +186,7 @@ def counted(scene, seeds):
 @click.command()
 @click.argument("words", nargs=-1)
 @click.option("--trials", default=34, help="Of each scene.")
-@click.option("--first-seed", default=10_000, help="Past those that anything was tuned on.")
+@click.option("--first-seed", default=20_000, help="Past those that anything was tuned on.")
 def main(words, trials, first_seed):
     """Plays the scenes whose names hold any of the WORDS."""
     count = partial(counted, seeds=range(first_seed, first_seed + trials))

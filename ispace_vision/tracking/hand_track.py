@@ -21,6 +21,7 @@ _OTHER_SKIN = 0.35  # a colour gap. One real hand's reaches 0.28 from one pictur
 _FAR_APART = 0.9  # the cosine between two rays: 26 degrees
 _CLEAR = 0.9  # presence
 _HOLE = 0.15  # seconds for which the last depth bridges a hole in the depth image
+_OTHER_POSTURE, _SLIGHTLY_OTHER_SKIN = 0.8, 0.12  # palm lengths; a colour gap
 _SURELY_OTHER_SIDE = 0.85  # between two chances of being a right hand
 
 
@@ -30,16 +31,27 @@ class Looks:
 
     colours: dict[int, Array] = field(default_factory=dict)
     rights: dict[int, float] = field(default_factory=dict)
+    pixels: dict[int, Array] = field(default_factory=dict)
 
     def note(self, view: HandView) -> None:
         """Takes a view of the hand."""
         self.colours[view.index] = view.sighting.colour
         self.rights[view.index] = view.sighting.right
+        self.pixels[view.index] = view.sighting.pixels
 
     def fit(self, view: HandView) -> bool:
         """Whether the view could be of the same hand."""
         right = self.rights.get(view.index, 0.5)
         return abs(view.sighting.right - right) < _SURELY_OTHER_SIDE and self.fit_in_colour(view)
+
+    def is_switched(self, view: HandView) -> bool:
+        """Whether a finger is suddenly elsewhere, and the skin has changed a little with it."""
+        if view.index not in self.pixels or view.sighting.outline:
+            return False
+        moved = view.sighting.pixels - self.pixels[view.index]
+        jump = length(moved - np.median(moved, axis=0)).max() / view.palm_pixels
+        gap = colour_gap(self.colours[view.index], view.sighting.colour)
+        return bool(jump > _OTHER_POSTURE and gap > _SLIGHTLY_OTHER_SKIN)
 
     def fit_in_colour(self, view: HandView) -> bool:
         """Whether the view could be of the same skin, or glove."""
@@ -100,7 +112,9 @@ class HandTrack:
 
         Looks are unsteady on a small hand, and needless where cameras all round see it on its arm.
         """
-        return (self.is_surrounded and self.owner is not None) or self.looks.fit(view)
+        if self.owner:
+            return self.is_surrounded or self.looks.fit(view)
+        return self.looks.fit(view) and not self.looks.is_switched(view)
 
     def hand(self) -> Hand:
         """The hand as it was last seen."""
