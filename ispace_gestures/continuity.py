@@ -34,7 +34,7 @@ class Continuity:
 
     def __init__(self) -> None:
         self._recent: deque[_Seen] = deque()
-        self._others: set[int] = set()  # the ids of the hands that were in view beside it
+        self._others: dict[int, float] = {}  # when each hand was last in view beside it, by id
 
     def forget(self) -> None:
         """Starts afresh."""
@@ -43,7 +43,8 @@ class Continuity:
     def note(self, posture: Posture, frame: Postures, person: int) -> None:
         """Takes the hand, which is trusted in this frame."""
         self._recent.append(_seen(posture, frame, person))
-        self._others = {each.hand.id for each in frame.postures}
+        self._others = {key: t for key, t in self._others.items() if frame.t - t <= _RECENT}
+        self._others |= {each.hand.id: frame.t for each in frame.postures}
         while frame.t - self._recent[0].t > _RECENT:
             self._recent.popleft()
 

@@ -10,7 +10,9 @@ from ispace_hand.points import Array, Hand, length
 from ispace_hand.postures import Postures
 from ispace_hand.scene import Scene
 
-_CLEARLY_NEARER = 1.08
+# The factor by which one of two hands must be further: where distances are measured, and where one
+# camera guesses them from a size, which a thumb up can put a quarter off.
+_CLEARLY_MEASURED, _CLEARLY_GUESSED = 1.08, 1.4
 _ALIKE = 0.15  # metres between the heights of a wrist and of its reflection
 _TOGETHER = 1.0  # seconds within which two hands' gestures are one and its reflection
 
@@ -32,7 +34,9 @@ def may_be_a_reflection(state: HandState, hands: Iterable[HandState], frame: Pos
         )
         person = state.trail.hand.person
         is_their_own = person and other.trail.hand.person == person
-        margin = _CLEARLY_NEARER if other.may_command else 1 / _CLEARLY_NEARER**3
+        margin = _margin(state.trail.hand.measured and other.trail.hand.measured)
+        if not other.may_command:  # it may be a stray sight of this very hand
+            margin = 1 / _CLEARLY_MEASURED**3
         is_nearer = _distance(other.trail.hand.centre, frame.scene) < margin * distance
         if is_in_step and is_nearer and not is_their_own:
             return True
@@ -49,12 +53,16 @@ def _has_mirrored_body(hand: Hand, frame: Postures) -> bool:
         if other is own or (other.id, 1 - hand.side) in read or other.measured < own.measured:
             continue
         heights = (own.joints[WRISTS] - other.joints[WRISTS[::-1]]) @ scene.up
-        is_nearer = _distance(other.position, scene) < _CLEARLY_NEARER * _distance(
+        is_nearer = _distance(other.position, scene) < _margin(own.measured) * _distance(
             own.position, scene
         )
         if is_nearer and other.seen.any() and np.abs(heights).max() < _ALIKE:
             return True
     return False
+
+
+def _margin(is_measured: bool) -> float:
+    return _CLEARLY_MEASURED if is_measured else _CLEARLY_GUESSED
 
 
 def _distance(point: Array, scene: Scene) -> float:

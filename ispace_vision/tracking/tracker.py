@@ -53,10 +53,11 @@ class Tracker:
             else:
                 wrists.label(in_picture)
                 views += in_picture
-        self.hand_tracks = credible(self._hands(t, views, wrists, is_photo), len(seen))
+        all_tracks = self._hands(t, views, wrists, is_photo)
+        self.hand_tracks = credible(all_tracks, len(seen))
 
         if len(rig.cameras) == 2:
-            hands, fault = self._checked_pair(t, is_photo)
+            hands, fault = self._checked_pair(t, all_tracks, is_photo)
         else:
             hands = [track.hand() for track in self.hand_tracks]
             culprit = self._drift(t, bodies, self.person_tracks) if len(seen) > 2 else None
@@ -72,10 +73,13 @@ class Tracker:
             return Attention(alert)
         return attention_of(camera, self._rig, self.person_tracks, self.hand_tracks, alert)
 
-    def _checked_pair(self, t: float, is_photo: bool) -> tuple[list[Hand], str]:
+    def _checked_pair(
+        self, t: float, all_tracks: list[HandTrack], is_photo: bool
+    ) -> tuple[list[Hand], str]:
         """Of two cameras neither can outvote the other, so a contradiction is a fault of both."""
         has_sound_body = any(map(proves_the_rig, self.person_tracks))
-        groups = [track.group for track in self.hand_tracks]
+        # A view that was left out as a poor second sight may be just what a wrong rig gives.
+        groups = [track.group for track in all_tracks]
         doubted, cause = contradiction(groups, has_sound_body)
         hands = [(track.hand(), track.group in doubted) for track in self.hand_tracks]
         trusted = [hand for hand, is_doubted in hands if hand.measured or not is_doubted]

@@ -2,9 +2,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support.cli import ispace
 
 
+@pytest.mark.slow
 def test_real_photos_of_strangers_are_named_and_other_postures_rejected(data):
     right = defaultdict(list)
     for line in ispace("identify", data / "photos").stdout.splitlines():

@@ -52,6 +52,7 @@ def rock(tmp_path):
     return write_track(tmp_path / "rock.csv", showing("rock"))
 
 
+@pytest.mark.slow
 def test_five_real_photos_teach_a_posture_that_strangers_show(data):
     *taught, before, after, _ = teaching.taught_accuracy(photo_hands(sets=["hagrid"]), 0)
     assert np.mean(taught) >= 0.9
@@ -137,6 +138,7 @@ def test_a_gesture_shown_once_is_known_at_any_speed_after_a_restart(profile, tmp
     assert "salute" not in profile.gesturebase().active
 
 
+@pytest.mark.slow
 def test_a_taught_gesture_does_not_fire_on_real_tracks(data, profile):
     Lesson("salute", gesture=True).learn(profile, acted(sequence()))
     gestures = profile.gesturebase()

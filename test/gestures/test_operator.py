@@ -83,7 +83,7 @@ def test_before_one_camera_a_hand_behind_the_operators_does_not_inherit(pipeline
     assert not decisions[-1].armed
 
 
-@pytest.mark.parametrize(("glass", "arms"), [(0.3, True), (0.1, False)])
+@pytest.mark.parametrize(("glass", "arms"), [(0.6, True), (0.3, False)])
 @pytest.mark.parametrize("image_first", [False, True])
 def test_a_reflection_never_becomes_the_operator(pipeline, glass, arms, image_first):
     def both(_, hand):

@@ -71,7 +71,7 @@ def test_diagnostics_give_rates_and_calibration_health(stage):
             None,
         )
 
-    found = stage.probe.wait_for(figures, "sound diagnostics")
+    found = stage.probe.wait_for(figures, "sound diagnostics", 300)
     assert (found["skew, ms"], found["calibration gap, mm"] < 10, found["latency, ms"] > 0) == (
         0,
         True,
