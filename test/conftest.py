@@ -8,6 +8,8 @@ from hypothesis import settings
 from ispace import prepare_process
 from ispace.graph.runner import isolate
 
+TESTS = Path(__file__).parent
+
 prepare_process()
 isolate()
 _EMPTY_CONFIG = tempfile.TemporaryDirectory()
@@ -20,11 +22,10 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes the tests of nodes, which mostly wait, and the other the rest."""
+    """One worker takes all the tests of nodes, which mostly wait. The rest go file by file."""
     for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("nodes" if item.path.parent.name == "nodes" else "rest")
-        )
+        group = "nodes" if item.path.parent.name == "nodes" else str(item.path.relative_to(TESTS))
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 def pytest_runtest_setup(item):
