@@ -8,8 +8,6 @@ from hypothesis import settings
 from ispace import prepare_process
 from ispace.graph.runner import isolate
 
-TESTS = Path(__file__).parent
-
 prepare_process()
 isolate()
 _EMPTY_CONFIG = tempfile.TemporaryDirectory()
@@ -22,10 +20,11 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the tests of nodes, which mostly wait. The rest go file by file."""
+    """One worker takes the tests of nodes, which mostly wait, and the other the rest."""
     for item in items:
-        group = "nodes" if item.path.parent.name == "nodes" else str(item.path.relative_to(TESTS))
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(
+            pytest.mark.xdist_group("nodes" if item.path.parent.name == "nodes" else "rest")
+        )
 
 
 def pytest_runtest_setup(item):
